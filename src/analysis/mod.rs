@@ -1,0 +1,1 @@
+//! Segmenter, tagger and parser.

@@ -1,0 +1,1 @@
+//! The decision automaton that compiled rules run on.

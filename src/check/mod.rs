@@ -1,0 +1,1 @@
+//! Guards for rule changes.

@@ -1,0 +1,1 @@
+//! The neural toolkit: embeddings, BiLSTM, CRF and their int8 kernels.

@@ -1,0 +1,1 @@
+//! Phrasing text with a pack.

@@ -1,0 +1,25 @@
+//! What a pack tells the front end about its language's spelling: `[text]` in `pack.toml`.
+
+use serde::{Deserialize, Serialize};
+
+/// A language's writing conventions. The default suits any script with spaces.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Orthography {
+    /// Abbreviations, without their dot, that never end a sentence (`Prof`).
+    pub titles: Vec<String>,
+    /// Other abbreviations, without their final dot. One ends a sentence before a capital (`etc`).
+    pub abbreviations: Vec<String>,
+    /// Endings that the treebank counts as words of their own (`n't`, `'s`).
+    pub clitics: Vec<String>,
+    /// Whether the treebank counts each part of a hyphenated word as a word.
+    pub split_hyphens: bool,
+    /// Whether the gaps between a word's characters are junctures too (Mandarin).
+    pub inside: bool,
+    /// The mark that asks a question, where it is not `?` (Greek `;`).
+    pub question_mark: Option<char>,
+    /// What `--to punctuated` adds at a break; `,` if left out.
+    pub comma: Option<String>,
+    /// Whether a final written `e` is usually silent, for counting syllables.
+    pub silent_e: bool,
+}

@@ -1,0 +1,100 @@
+//! A word with its analysis.
+
+use std::ops::Range;
+
+use smol_str::{SmolStr, StrExt};
+use unicode_normalization::UnicodeNormalization;
+
+use super::Punct;
+
+/// Text as `form` and `lemma` compare it: NFC, lower case, with a plain apostrophe.
+pub fn fold(text: &str) -> SmolStr {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase_smolstr();
+    }
+    let plain = |c| match c {
+        '’' => '\'',
+        'ς' => 'σ',
+        c => c,
+    };
+    text.chars().flat_map(char::to_lowercase).map(plain).nfc().collect()
+}
+
+/// What sort of token a word is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Kind {
+    #[default]
+    Letters,
+    Number,
+    /// A URL, an e-mail address or a path.
+    Address,
+    /// An emoji, a currency sign and the like.
+    Symbol,
+    /// Text in a script without spaces: one unbreakable cluster, until a segmenter joins clusters.
+    Unspaced,
+}
+
+/// Where a word attaches in the dependency tree.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Head {
+    #[default]
+    Unattached,
+    Root,
+    /// The index of another word of the sentence. Arcs never form a cycle.
+    Word(u32),
+}
+
+/// One morpheme of a word.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub struct Morpheme {
+    /// Folded.
+    pub form: SmolStr,
+    /// May carry a subcategory, as in `EC:coordinating`.
+    pub tag: SmolStr,
+}
+
+/// A word. An empty string is an attribute that the word lacks.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Word {
+    /// Its bytes in [`Sentence::text`](super::Sentence::text).
+    pub span: Range<usize>,
+    pub kind: Kind,
+    /// Folded. An abbreviation's has no final dot.
+    pub form: SmolStr,
+    /// Folded. Where there are morphemes, the first one's form.
+    pub lemma: SmolStr,
+    pub upos: SmolStr,
+    /// The language's own tag; where there are morphemes, the last one's.
+    pub tag: SmolStr,
+    /// As CoNLL-U writes them: `Case=Nom|Number=Sing`.
+    pub feats: SmolStr,
+    /// Two or more; empty where the word is its own only morpheme (`lemma`, `tag`).
+    pub morphemes: Vec<Morpheme>,
+    pub head: Head,
+    pub dep: SmolStr,
+    /// The name of the `chunk` that the word lies in.
+    pub chunk: SmolStr,
+    /// Whether that chunk starts with this word.
+    pub opens_chunk: bool,
+    pub syllables: u16,
+    /// The stressed syllable, counted from the end (1 is the last); 0 where the spelling marks none.
+    pub stress: u8,
+    /// The punctuation after it.
+    pub punct: Punct,
+    /// Whether white space stands between it and the next word.
+    pub space: bool,
+    /// Its acoustic measures, in the order of [`MEASURES`](super::MEASURES); NaN or absent where unmeasured.
+    pub sound: Vec<f32>,
+}
+
+impl Word {
+    /// The form and tag of the first morpheme.
+    pub fn first(&self) -> (&SmolStr, &SmolStr) {
+        self.morphemes.first().map_or((&self.lemma, &self.tag), |m| (&m.form, &m.tag))
+    }
+
+    /// The form and tag of the last morpheme.
+    pub fn last(&self) -> (&SmolStr, &SmolStr) {
+        self.morphemes.last().map_or((&self.lemma, &self.tag), |m| (&m.form, &m.tag))
+    }
+}
