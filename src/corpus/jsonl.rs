@@ -1,0 +1,135 @@
+//! JSONL: an utterance a line, with breaks or with a teacher's odds.
+
+use serde::Deserialize;
+use serde_json::Value;
+use smol_str::SmolStr;
+
+use super::lines::Lines;
+use super::{Break, Error, Utterance};
+use crate::text::Level;
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `text` and `breaks`")]
+struct Line {
+    id: Option<Value>,
+    speaker: Option<Value>,
+    text: String,
+    breaks: Option<Vec<Entry>>,
+    odds: Option<Vec<(usize, f32, f32, f32)>>,
+    #[serde(rename = "final")]
+    last: Option<Value>,
+    #[serde(default)]
+    unlabelled: Vec<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a break, such as {\"at\": 11, \"level\": 2}")]
+struct Entry {
+    at: usize,
+    level: Option<Value>,
+    label: Option<SmolStr>,
+    tone: Option<SmolStr>,
+    ms: Option<f64>,
+}
+
+/// The next utterance. With `labelled`, a line that has neither `breaks` nor `odds` is an error.
+pub(super) fn read(lines: &mut Lines, labelled: bool) -> Result<Option<Utterance>, Error> {
+    if !lines.advance_to_text()? {
+        return Ok(None);
+    }
+    let line: Line = serde_json::from_str(&lines.line).map_err(|error| {
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+        let cause = cause.replace("usize", "a whole number, 0 or more");
+        let column = error.column();
+        lines.error_at(column.saturating_sub(1)..column, format!("this is not an utterance in JSON: {cause}"))
+    })?;
+    if labelled && line.breaks.is_none() && line.odds.is_none() {
+        return Err(
+            lines.error("this utterance has no `breaks`; where there are none, write `\"breaks\": []`")
+        );
+    }
+    let utterance = line.checked().map_err(|cause| lines.error(cause))?;
+    Ok(Some(Utterance { line: lines.number, ..utterance }))
+}
+
+impl Line {
+    fn checked(self) -> Result<Utterance, String> {
+        let length = self.text.chars().count();
+        let inside = |at: usize| match at <= length {
+            true => Ok(at),
+            false => Err(format!(
+                "a break at {at} lies past the text's {length} characters; `at` counts code points, not bytes"
+            )),
+        };
+        let mut breaks = Vec::with_capacity(self.breaks.as_ref().map_or(0, Vec::len));
+        for entry in self.breaks.into_iter().flatten() {
+            inside(entry.at)?;
+            breaks.push(entry.checked()?);
+        }
+        breaks.sort_by_key(|found| found.at);
+        breaks.dedup();
+        if let Some(pair) = breaks.windows(2).find(|pair| pair[0].at == pair[1].at) {
+            return Err(format!("two different breaks stand at {}; keep one", pair[0].at));
+        }
+        breaks.retain(|found| found.level > Level::None);
+        let chances = |(at, p1, p2, p3): (usize, f32, f32, f32)| match [p1, p2, p3] {
+            odds if odds.iter().all(|p| (0.0..=100.0).contains(p)) => {
+                Ok((inside(at)?, odds.map(|p| p / 100.0)))
+            }
+            _ => Err(format!("the odds at {at} are not per cent, 0 to 100")),
+        };
+        let mut odds: Option<Vec<_>> =
+            self.odds.map(|odds| odds.into_iter().map(chances).collect()).transpose()?;
+        odds.iter_mut().for_each(|odds| odds.sort_by_key(|&(at, _)| at));
+        let mut unlabelled = self.unlabelled.into_iter().map(inside).collect::<Result<Vec<_>, _>>()?;
+        unlabelled.sort_unstable();
+        let last =
+            self.last.map(|label| labelled(super::align::end_of_speech(&self.text), &label)).transpose()?;
+        let (id, speaker) = (self.id.map(plain), self.speaker.map(plain));
+        Ok(Utterance { id, speaker, text: self.text, breaks, odds, last, unlabelled, ..Utterance::default() })
+    }
+}
+
+impl Entry {
+    fn checked(self) -> Result<Break, String> {
+        let at = self.at;
+        let named = self.label.as_deref().and_then(|label| Break::from_label(at, label));
+        let found = match (self.level.map(|level| labelled(at, &level)).transpose()?, named) {
+            (Some(level), Some(label)) if level.level != label.level => {
+                return Err(format!(
+                    "the break at {at} has level {} but the label `{}`",
+                    level.level as u8,
+                    label.label()
+                ));
+            }
+            (_, Some(found)) | (Some(found), None) => found,
+            (None, None) => return Err(format!("the break at {at} has no `level`")),
+        };
+        if self.ms.is_some_and(|ms| ms < 0.0) {
+            return Err(format!("the break at {at} has a negative `ms`"));
+        }
+        Ok(Break { tone: self.tone.or(found.tone), ms: self.ms.map(|ms| ms.round() as u32), ..found })
+    }
+}
+
+/// The break that a level's number or a label's name stands for.
+fn labelled(at: usize, value: &Value) -> Result<Break, String> {
+    let numbered =
+        |n: f64| Level::ALL.into_iter().find(|&level| f64::from(level as u8) == n).map(|l| Break::new(at, l));
+    let found = match value {
+        Value::String(label) => Break::from_label(at, label).or_else(|| numbered(label.parse().ok()?)),
+        other => other.as_f64().and_then(numbered),
+    };
+    found.ok_or_else(|| {
+        format!("{value} is not a level; write 0 to 4, or none, word, minor, major or sentence")
+    })
+}
+
+/// An id as text, even where it was written as a number.
+fn plain(value: Value) -> String {
+    match value {
+        Value::String(text) => text,
+        other => other.to_string(),
+    }
+}
