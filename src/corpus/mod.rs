@@ -1,6 +1,7 @@
 //! Corpus and treebank formats.
 
 mod align;
+pub mod conllu;
 mod error;
 mod jsonl;
 mod lines;

@@ -5,19 +5,28 @@ use std::ops::Range;
 use smol_str::{SmolStr, StrExt};
 use unicode_normalization::UnicodeNormalization;
 
-use super::Punct;
+use super::{Orthography, Punct, lexer, syllable};
 
 /// Text as `form` and `lemma` compare it: NFC, lower case, with a plain apostrophe.
 pub fn fold(text: &str) -> SmolStr {
     if text.is_ascii() {
         return text.to_ascii_lowercase_smolstr();
     }
+    // These letters have no other case and compose with nothing that is among them.
+    if text
+        .chars()
+        .all(|c| matches!(c, '가'..='힣' | '一'..='鿿' | 'ก'..='ื' | 'เ'..='ๆ' | 'ά'..='ρ' | 'σ'..='ώ'))
+    {
+        return text.into();
+    }
+    let visible = |c: &char| !matches!(c, '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}');
     let plain = |c| match c {
-        '’' => '\'',
+        '’' | '΄' | '᾽' | '´' => '\'',
+        '‐' | '‑' => '-',
         'ς' => 'σ',
         c => c,
     };
-    text.chars().flat_map(char::to_lowercase).map(plain).nfc().collect()
+    text.chars().filter(visible).flat_map(char::to_lowercase).map(plain).nfc().collect()
 }
 
 /// What sort of token a word is.
@@ -88,6 +97,19 @@ pub struct Word {
 }
 
 impl Word {
+    /// The unanalysed word at `span` of a sentence's text, with its kind, form, syllables and stress.
+    pub fn new(text: &str, span: Range<usize>, orthography: &Orthography) -> Word {
+        let spelling = &text[span.clone()];
+        Word::spelled(spelling, span, lexer::kind(spelling), orthography)
+    }
+
+    pub(super) fn spelled(spelling: &str, span: Range<usize>, kind: Kind, orthography: &Orthography) -> Word {
+        let bare = spelling.strip_suffix(['.', '\'', '’', '΄', '᾽']).filter(|bare| !bare.is_empty());
+        let form = fold(bare.unwrap_or(spelling));
+        let (syllables, stress) = syllable::measure(&form, orthography);
+        Word { span, kind, form, syllables, stress, ..Word::default() }
+    }
+
     /// The form and tag of the first morpheme.
     pub fn first(&self) -> (&SmolStr, &SmolStr) {
         self.morphemes.first().map_or((&self.lemma, &self.tag), |m| (&m.form, &m.tag))

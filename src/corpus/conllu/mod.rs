@@ -1,0 +1,11 @@
+//! CoNLL-U, the format of Universal Dependencies treebanks.
+//!
+//! Punctuation is no word to rulec: the reader folds its tokens into [`Word::punct`](crate::text::Word),
+//! and the writer restores them from the sentence's text.
+
+mod reader;
+
+pub use reader::Reader;
+
+/// The MISC attribute that holds each morpheme's subtype, so that XPOS stays as treebanks have it.
+const SUBTYPES: &str = "Subtypes";

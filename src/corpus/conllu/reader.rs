@@ -1,0 +1,392 @@
+//! Reads CoNLL-U into sentences, one at a time.
+
+use std::io::{BufRead, Read};
+use std::ops::Range;
+
+use smol_str::{SmolStr, format_smolstr};
+
+use crate::corpus::Error;
+use crate::text::{Given, Head, Morpheme, Sentence, Splitter, Word, fold, is_spoken};
+
+/// The most bytes that the lines of one sentence may take.
+const LONGEST_BLOCK: usize = 4 << 20;
+
+/// A fault, and its line counted from the sentence's first.
+type Fault = (usize, String);
+
+/// A token line: the bytes of its ten columns in the block.
+struct Row {
+    line: usize,
+    /// Column `i` is `edges[i]..edges[i + 1] - 1`.
+    edges: [u32; 11],
+    /// For the line of a multiword token, how many words follow; else 0.
+    parts: usize,
+}
+
+const FORM: usize = 1;
+const LEMMA: usize = 2;
+const UPOS: usize = 3;
+const XPOS: usize = 4;
+const FEATS: usize = 5;
+const HEAD: usize = 6;
+const DEPREL: usize = 7;
+const MISC: usize = 9;
+
+impl Row {
+    fn column<'a>(&self, block: &'a str, column: usize) -> &'a str {
+        &block[self.edges[column] as usize..self.edges[column + 1] as usize - 1]
+    }
+
+    /// A column in which `_` stands for nothing.
+    fn value<'a>(&self, block: &'a str, column: usize) -> &'a str {
+        Some(self.column(block, column)).filter(|&value| value != "_").unwrap_or("")
+    }
+
+    fn misc<'a>(&self, block: &'a str, key: &str) -> Option<&'a str> {
+        self.column(block, MISC).split('|').find_map(|item| item.strip_prefix(key)?.strip_prefix('='))
+    }
+}
+
+/// A syntactic word of the file, punctuation included.
+struct Node {
+    row: usize,
+    head: Option<usize>,
+    /// Its index among the sentence's words, unless it is punctuation.
+    word: Option<u32>,
+    /// The node from which the search for cycles first came here.
+    visitor: usize,
+}
+
+/// The sentences of a CoNLL-U file. As an iterator it skips those that are all punctuation.
+pub struct Reader<R> {
+    input: R,
+    name: String,
+    splitter: Splitter,
+    /// The lines read so far, and the number of the block's first.
+    lines: usize,
+    first_line: usize,
+    block: String,
+    rows: Vec<Row>,
+    nodes: Vec<Node>,
+    /// The row of each word.
+    word_rows: Vec<usize>,
+    spans: Vec<Range<usize>>,
+}
+
+impl<R: BufRead> Reader<R> {
+    /// Reads `input`, which messages call `name`.
+    pub fn new(input: R, name: &str) -> Reader<R> {
+        Reader {
+            input,
+            name: name.to_owned(),
+            splitter: Splitter::default(),
+            lines: 0,
+            first_line: 1,
+            block: String::new(),
+            rows: Vec::new(),
+            nodes: Vec::new(),
+            word_rows: Vec::new(),
+            spans: Vec::new(),
+        }
+    }
+
+    /// Reads syllables, clitics and question marks as a language's front end does.
+    pub fn with_splitter(self, splitter: &Splitter) -> Reader<R> {
+        Reader { splitter: splitter.clone(), ..self }
+    }
+
+    /// Says that `lines` lines of the file come before the input.
+    pub fn after_lines(self, lines: usize) -> Reader<R> {
+        Reader { lines, ..self }
+    }
+
+    /// The line at which the last sentence read starts.
+    pub fn line(&self) -> usize {
+        self.first_line
+    }
+
+    /// The MISC column of a word of the last sentence read; empty where it is `_`.
+    pub fn misc(&self, word: usize) -> &str {
+        self.word_rows.get(word).map_or("", |&row| self.rows[row].value(&self.block, MISC))
+    }
+
+    /// One attribute in the MISC column of a word of the last sentence read.
+    pub fn attribute(&self, word: usize, key: &str) -> Option<&str> {
+        self.rows[*self.word_rows.get(word)?].misc(&self.block, key)
+    }
+
+    /// The value of a comment `# key = value` of the last sentence read.
+    pub fn comment(&self, key: &str) -> Option<&str> {
+        comment(&self.block, key)
+    }
+
+    /// The lines of the last sentence read, and the index among them of each of its words' lines.
+    pub fn source(&self) -> (&str, impl Iterator<Item = usize>) {
+        (&self.block, self.word_rows.iter().map(|&row| self.rows[row].line))
+    }
+
+    /// Reads the next sentence into `sentence`, reusing its buffers; false at the end of the input.
+    ///
+    /// A sentence that is all punctuation comes back with its text and no words.
+    pub fn read(&mut self, sentence: &mut Sentence) -> Result<bool, Error> {
+        let mut read = || {
+            while self.read_block()? {
+                self.read_rows()?;
+                if !self.nodes.is_empty() {
+                    self.build(sentence)?;
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        };
+        read().map_err(|(line, cause): Fault| Error::new(&self.name, cause).on_line(self.first_line + line))
+    }
+
+    fn read_block(&mut self) -> Result<bool, Fault> {
+        let mut bytes = std::mem::take(&mut self.block).into_bytes();
+        bytes.clear();
+        self.word_rows.clear();
+        self.first_line = self.lines + 1;
+        loop {
+            let (start, line) = (bytes.len(), self.lines + 1 - self.first_line);
+            let mut limited = self.input.by_ref().take((LONGEST_BLOCK - start) as u64);
+            if limited.read_until(b'\n', &mut bytes).map_err(|error| (line, error.to_string()))? == 0 {
+                break;
+            }
+            if bytes.len() == LONGEST_BLOCK {
+                return Err((0, "this sentence is over 4 MB; put a blank line after each sentence".into()));
+            }
+            self.lines += 1;
+            if bytes[start..].starts_with("\u{feff}".as_bytes()) {
+                bytes.drain(start..start + 3);
+            }
+            if bytes[start..].iter().all(u8::is_ascii_whitespace) {
+                bytes.truncate(start);
+                if start > 0 {
+                    break;
+                }
+                self.first_line += 1;
+            }
+        }
+        self.block = String::from_utf8(bytes).map_err(|error| {
+            let line =
+                memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()]).count();
+            (line, "the text is not UTF-8; save the file as UTF-8".to_owned())
+        })?;
+        Ok(!self.block.is_empty())
+    }
+
+    fn read_rows(&mut self) -> Result<(), Fault> {
+        self.rows.clear();
+        self.nodes.clear();
+        let block = self.block.as_str();
+        let mut next = 0;
+        for (line, end) in memchr::memchr_iter(b'\n', block.as_bytes()).chain([block.len()]).enumerate() {
+            let start = std::mem::replace(&mut next, end + 1);
+            let text = block.as_bytes()[start..end].trim_ascii_end();
+            if matches!(text.first(), None | Some(b'#')) {
+                continue;
+            }
+            let mut row = Row { line, edges: [start as u32; 11], parts: 0 };
+            let mut columns = 1;
+            for (offset, &byte) in text.iter().enumerate() {
+                row.edges[columns.min(10)] = (start + offset + 1) as u32;
+                columns += usize::from(byte == b'\t');
+            }
+            if columns != 10 {
+                let cause =
+                    format!("a CoNLL-U line has 10 columns parted by tabs, and this one has {columns}");
+                return Err((line, cause));
+            }
+            row.edges[10] = (start + text.len() + 1) as u32;
+            let (id, expected) = (row.column(block, 0), self.nodes.len() + 1);
+            if id.parse() == Ok(expected) {
+                let head = match row.column(block, HEAD) {
+                    "_" => None,
+                    head => Some(
+                        head.parse().map_err(|_| (line, format!("HEAD is `{head}`, not a word's number")))?,
+                    ),
+                };
+                self.nodes.push(Node { row: self.rows.len(), head, word: None, visitor: usize::MAX });
+            } else if let Some((first, last)) = id.split_once('-')
+                && let (Ok(first), Ok(last)) = (first.parse::<usize>(), last.parse::<usize>())
+                && first == expected
+                && last >= first
+            {
+                row.parts = last - first + 1;
+            } else if id.contains('.') && id.parse::<f32>().is_ok() {
+                continue;
+            } else {
+                let hint = if id == "1" {
+                    "put a blank line between sentences"
+                } else {
+                    "number the words in order"
+                };
+                return Err((line, format!("the ID is `{id}` where {expected} is due; {hint}")));
+            }
+            if row.column(block, FORM).trim_ascii().is_empty() {
+                return Err((line, "the FORM column is empty".into()));
+            }
+            self.rows.push(row);
+        }
+        Ok(())
+    }
+
+    /// Finds each row's bytes in `text`; false if the tokens do not spell it.
+    fn locate(&mut self, text: &str) -> bool {
+        self.spans.clear();
+        let form = |row: &Row| row.column(&self.block, FORM);
+        let (mut at, mut index) = (0, 0);
+        while let Some(row) = self.rows.get(index) {
+            at = text.len() - text[at..].trim_start().len();
+            let token = form(row).trim_start();
+            if !text[at..].starts_with(token) {
+                return false;
+            }
+            let span = at..at + token.len();
+            self.spans.push(span.clone());
+            let parts = &self.rows[index + 1..][..row.parts.min(self.rows.len() - index - 1)];
+            // Words that do not spell their token (`du`: `de`, `le`) all have the whole of it.
+            let spell = parts.iter().try_fold(token, |rest, part| rest.strip_prefix(form(part))) == Some("");
+            for part in parts {
+                self.spans.push(if spell { at..at + form(part).len() } else { span.clone() });
+                at += form(part).len();
+            }
+            (at, index) = (span.end, index + 1 + parts.len());
+        }
+        true
+    }
+
+    /// The text that the tokens spell, for a sentence whose `# text` is missing or differs from them.
+    fn spell(&self, text: &mut String) {
+        text.clear();
+        let mut index = 0;
+        while let Some(row) = self.rows.get(index) {
+            text.push_str(row.column(&self.block, FORM));
+            index = (index + 1).saturating_add(row.parts);
+            if index < self.rows.len() && row.misc(&self.block, "SpaceAfter") != Some("No") {
+                text.push(' ');
+            }
+        }
+    }
+
+    fn build(&mut self, sentence: &mut Sentence) -> Result<(), Fault> {
+        sentence.text.clear();
+        sentence.text.push_str(self.comment("text").unwrap_or(""));
+        if !self.locate(&sentence.text) {
+            self.spell(&mut sentence.text);
+            self.locate(&sentence.text);
+        }
+        sentence.id = self.comment("sent_id").map(str::to_owned);
+        (sentence.start, sentence.open, sentence.continued) = (0, false, false);
+        sentence.given = Given::Words;
+        sentence.words.clear();
+        let block = self.block.as_str();
+        for node in &mut self.nodes {
+            let row = &self.rows[node.row];
+            let (form, upos) = (row.column(block, FORM), row.value(block, UPOS));
+            if !is_spoken(form) || (upos == "PUNCT" && !form.contains(char::is_alphanumeric)) {
+                continue;
+            }
+            node.word = Some(sentence.words.len() as u32);
+            self.word_rows.push(node.row);
+            sentence.words.push(self.splitter.word(form, self.spans[node.row].clone()));
+            let Some(word) = sentence.words.last_mut() else { continue };
+            word.upos = upos.into();
+            word.feats = row.value(block, FEATS).into();
+            word.dep = row.value(block, DEPREL).into();
+            let subtypes = row.misc(block, super::SUBTYPES).unwrap_or("");
+            read_morphemes(word, row.value(block, LEMMA), row.value(block, XPOS), subtypes);
+            if node.head.is_some() {
+                sentence.given = Given::Tree;
+            } else if !word.upos.is_empty() || !word.tag.is_empty() {
+                sentence.given = sentence.given.max(Given::Tags);
+            }
+        }
+        self.attach(&mut sentence.words)?;
+        self.splitter.punctuate(sentence);
+        Ok(())
+    }
+
+    /// Checks the tree, and gives each word its nearest ancestor that is no punctuation as its head.
+    fn attach(&mut self, words: &mut [Word]) -> Result<(), Fault> {
+        let count = self.nodes.len();
+        for start in 0..count {
+            let mut at = start;
+            while self.nodes[at].visitor == usize::MAX {
+                self.nodes[at].visitor = start;
+                let line = self.rows[self.nodes[at].row].line;
+                match self.nodes[at].head {
+                    None | Some(0) => break,
+                    Some(head) if head > count => {
+                        return Err((line, format!("HEAD is {head}, but the sentence has {count} words")));
+                    }
+                    Some(head) if self.nodes[head - 1].visitor == start => {
+                        return Err((line, format!("HEAD {head} closes a cycle; a sentence must be a tree")));
+                    }
+                    Some(head) => at = head - 1,
+                }
+            }
+        }
+        for node in &self.nodes {
+            let Some(word) = node.word else { continue };
+            let mut head = node.head;
+            words[word as usize].head = loop {
+                match head.map(|head| head.checked_sub(1).map(|index| &self.nodes[index])) {
+                    None => break Head::Unattached,
+                    Some(None) => break Head::Root,
+                    Some(Some(Node { word: Some(word), .. })) => break Head::Word(*word),
+                    Some(Some(punctuation)) => head = punctuation.head,
+                }
+            };
+        }
+        Ok(())
+    }
+}
+
+impl<R: BufRead> Iterator for Reader<R> {
+    type Item = Result<Sentence, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut sentence = Sentence::default();
+        while sentence.words.is_empty() {
+            match self.read(&mut sentence) {
+                Ok(true) => {}
+                Ok(false) => return None,
+                Err(error) => return Some(Err(error)),
+            }
+        }
+        Some(Ok(sentence))
+    }
+}
+
+fn comment<'a>(block: &'a str, key: &str) -> Option<&'a str> {
+    let mut comments = block.lines().map_while(|line| line.strip_prefix('#'));
+    comments
+        .find_map(|line| Some(line.trim_start().strip_prefix(key)?.trim_start().strip_prefix('=')?.trim()))
+}
+
+fn read_morphemes(word: &mut Word, lemma: &str, tags: &str, subtypes: &str) {
+    let subtyped = |tag: &str, subtype: Option<&str>| match subtype {
+        None | Some("" | "_") => SmolStr::new(tag),
+        Some(subtype) => format_smolstr!("{tag}:{subtype}"),
+    };
+    if tags.len() < 3 || !tags.contains('+') {
+        (word.lemma, word.tag) = (fold(lemma), subtyped(tags, Some(subtypes)));
+        return;
+    }
+    // Where the lemma has fewer or more parts than the tag, the first and the last still pair up.
+    let mut forms = lemma.split('+');
+    let last = forms.next_back().unwrap_or("");
+    let count = tags.split('+').count();
+    let mut subtypes = subtypes.split('+');
+    for (index, tag) in tags.split('+').enumerate() {
+        let form = if index + 1 == count {
+            last
+        } else {
+            forms.next().unwrap_or(if index == 0 { last } else { "" })
+        };
+        word.morphemes.push(Morpheme { form: fold(form), tag: subtyped(tag, subtypes.next()) });
+    }
+    (word.lemma, word.tag) = (word.first().0.clone(), word.last().1.clone());
+}
