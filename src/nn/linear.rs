@@ -1,0 +1,188 @@
+//! A fully connected layer with int8 weights.
+
+use serde::{Deserialize, Serialize};
+
+use super::cpu::{Cpu, Group, TILE};
+use super::{math, require};
+
+const WEIGHT_LIMIT: i8 = 63;
+/// Far past any useful layer, and low enough that no sum overflows.
+const MAX_WIDTH: usize = 1 << 14;
+
+/// `y = W x + b`, from quantised activations to `f32`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Stored", into = "Stored")]
+pub struct Linear {
+    inputs: usize,
+    outputs: usize,
+    /// Tile after tile; the last is padded with zeros.
+    groups: Vec<Group>,
+    tiles: Vec<Scaling>,
+}
+
+/// What turns one tile's integer sums into outputs.
+#[derive(Clone, Debug)]
+struct Scaling {
+    /// The sums for an input of all zeros.
+    origin: [i32; TILE],
+    scale: [f32; TILE],
+    bias: [f32; TILE],
+}
+
+/// The layer in a file: a row of weights, a scale and a bias for each output.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    inputs: usize,
+    #[serde(with = "serde_bytes")]
+    weights: Vec<u8>,
+    scale: Vec<f32>,
+    bias: Vec<f32>,
+}
+
+impl Linear {
+    /// Quantises a row of weights for each output. A row's length is a multiple of four.
+    pub fn new(weights: &[f32], bias: &[f32]) -> Result<Linear, String> {
+        let inputs = weights.len() / bias.len().max(1);
+        let mut rounded = Vec::new();
+        let rows = weights.chunks(inputs.max(1));
+        let scale = rows.map(|row| math::round_row(row, WEIGHT_LIMIT.into(), &mut rounded) / math::STEPS);
+        Stored { inputs, scale: scale.collect(), weights: rounded, bias: bias.to_vec() }.try_into()
+    }
+
+    pub fn inputs(&self) -> usize {
+        self.inputs
+    }
+
+    pub fn outputs(&self) -> usize {
+        self.outputs
+    }
+
+    /// The weights, a row for each output, and the biases.
+    pub fn dequantised(&self) -> (Vec<f32>, Vec<f32>) {
+        let Stored { inputs, weights, scale, bias } = self.clone().into();
+        let restore = |(place, &w): (usize, &u8)| f32::from(w as i8) * scale[place / inputs] * math::STEPS;
+        (weights.iter().enumerate().map(restore).collect(), bias)
+    }
+
+    /// Applies the layer to `count` inputs that start `stride` bytes apart in `x`, and may overlap.
+    pub fn apply<'y>(&self, cpu: Cpu, x: &[u8], stride: usize, count: usize, y: &'y mut Vec<f32>) -> Rows<'y> {
+        let width = self.tiles.len() * TILE;
+        if y.len() < count * width {
+            y.resize(count * width, 0.0);
+        }
+        let input = |row: usize| x[row * stride..][..self.inputs].as_chunks().0;
+        let tiles = self.groups.chunks_exact(self.inputs / 4).zip(&self.tiles);
+        for (column, (tile, scaling)) in tiles.enumerate() {
+            let mut row = 0;
+            while row < count {
+                let y = &mut y[row * width + column * TILE..];
+                row += match count - row {
+                    1 => scaling.apply(cpu, tile, [input(row)], y, width),
+                    2 | 3 => scaling.apply(cpu, tile, [input(row), input(row + 1)], y, width),
+                    _ => scaling.apply::<4>(cpu, tile, std::array::from_fn(|n| input(row + n)), y, width),
+                };
+            }
+        }
+        Rows { values: &y[..count * width], width, outputs: self.outputs }
+    }
+}
+
+impl Scaling {
+    #[inline(always)]
+    fn apply<const ROWS: usize>(
+        &self,
+        cpu: Cpu,
+        tile: &[Group],
+        rows: [&[[u8; 4]]; ROWS],
+        y: &mut [f32],
+        width: usize,
+    ) -> usize {
+        cpu.multiply(
+            tile,
+            rows,
+            #[inline(always)]
+            |row, sums| {
+                let scaled = |n: usize| (sums[n] - self.origin[n]) as f32 * self.scale[n] + self.bias[n];
+                let mut outputs = [0.0; TILE];
+                for (n, output) in outputs.iter_mut().enumerate() {
+                    *output = scaled(n);
+                }
+                y[row * width..][..TILE].copy_from_slice(&outputs);
+            },
+        );
+        ROWS
+    }
+}
+
+/// A layer's outputs, a row for each input.
+#[derive(Clone, Copy)]
+pub struct Rows<'a> {
+    values: &'a [f32],
+    width: usize,
+    outputs: usize,
+}
+
+impl<'a> Rows<'a> {
+    #[inline(always)]
+    pub fn row(self, row: usize) -> &'a [f32] {
+        &self.values[row * self.width..][..self.outputs]
+    }
+
+    /// Passes every output through `tanh`, as the input of another layer.
+    pub fn activate(self, cpu: Cpu, activations: &mut Vec<u8>) {
+        activations.resize(self.values.len() / self.width * self.outputs, 0);
+        cpu.vectorise(
+            #[inline(always)]
+            || {
+                for (row, bytes) in activations.chunks_exact_mut(self.outputs).enumerate() {
+                    for (byte, &y) in bytes.iter_mut().zip(self.row(row)) {
+                        *byte = math::quantise(math::tanh(y));
+                    }
+                }
+            },
+        );
+    }
+}
+
+impl TryFrom<Stored> for Linear {
+    type Error = String;
+
+    fn try_from(Stored { inputs, weights, scale, bias }: Stored) -> Result<Linear, String> {
+        let outputs = bias.len();
+        let fits = |width| (1..=MAX_WIDTH).contains(&width);
+        require(fits(inputs) && fits(outputs) && inputs % 4 == 0, "a layer's width")?;
+        require(weights.len() == inputs * outputs && scale.len() == outputs, "a layer's size")?;
+        let weights: &[i8] = bytemuck::cast_slice(&weights);
+        let largest = weights.iter().fold(0, |most, w| w.unsigned_abs().max(most));
+        require(largest <= WEIGHT_LIMIT as u8, "a weight's range")?;
+
+        let blank = Scaling { origin: [0; TILE], scale: [0.0; TILE], bias: [0.0; TILE] };
+        let mut tiles = vec![blank; outputs.div_ceil(TILE)];
+        let mut groups = vec![Group([[0; 4]; TILE]); tiles.len() * inputs / 4];
+        for (output, row) in weights.chunks_exact(inputs).enumerate() {
+            let (tile, lane) = (output / TILE, output % TILE);
+            for (group, four) in groups[tile * inputs / 4..].iter_mut().zip(row.as_chunks().0) {
+                group.0[lane] = *four;
+            }
+            tiles[tile].origin[lane] = row.iter().map(|&w| i32::from(w)).sum::<i32>() * i32::from(math::ZERO);
+            tiles[tile].scale[lane] = scale[output];
+            tiles[tile].bias[lane] = bias[output];
+        }
+        Ok(Linear { inputs, outputs, groups, tiles })
+    }
+}
+
+impl From<Linear> for Stored {
+    fn from(Linear { inputs, outputs, groups, tiles }: Linear) -> Stored {
+        let row = |output: usize| {
+            let tile = &groups[output / TILE * inputs / 4..][..inputs / 4];
+            tile.iter().flat_map(move |group| group.0[output % TILE].map(|w| w as u8))
+        };
+        Stored {
+            inputs,
+            weights: (0..outputs).flat_map(row).collect(),
+            scale: tiles.iter().flat_map(|tile| tile.scale).take(outputs).collect(),
+            bias: tiles.iter().flat_map(|tile| tile.bias).take(outputs).collect(),
+        }
+    }
+}
