@@ -32,7 +32,8 @@ impl Lemmatiser {
         let class = class as u64;
         let starts = (form.len().saturating_sub(LONGEST)..=form.len()).rev();
         let endings = starts.filter_map(|start| form.get(start..)).map(move |ending| (class << 1, ending));
-        let key = |(template, ending): (u64, &str)| (Keys::of_number(template, Keys::hash(ending)), ending.len());
+        let key =
+            |(template, ending): (u64, &str)| (Keys::of_number(template, Keys::hash(ending)), ending.len());
         endings.chain([(class << 1 | 1, form)]).map(key)
     }
 

@@ -53,7 +53,14 @@ impl Analyser {
     pub fn segment(&self, sentence: &mut Sentence, orthography: &Orthography, space: &mut Workspace) {
         if let Some(net) = &self.segmenter {
             if sentence.given == Given::Tokens {
-                segmenter::segment(net, &self.lexicon, sentence, &mut space.nn, &mut space.segmenter);
+                segmenter::segment(
+                    net,
+                    &self.lexicon,
+                    sentence,
+                    orthography,
+                    &mut space.nn,
+                    &mut space.segmenter,
+                );
             }
             if orthography.inside {
                 segmenter::open_words(sentence);

@@ -90,10 +90,19 @@ impl Parser {
             (ROW, DISTANCES),
             (2 * ROW, self.relations.len().max(1)),
         ];
-        require([&self.row, &self.class, &self.distance, &self.relation].map(shape) == expected, "the parser's shape")
+        require(
+            [&self.row, &self.class, &self.distance, &self.relation].map(shape) == expected,
+            "the parser's shape",
+        )
     }
 
-    pub(super) fn parse(&self, sentence: &mut Sentence, lemmatiser: &Lemmatiser, nn: &mut Buffers, scratch: &mut Scratch) {
+    pub(super) fn parse(
+        &self,
+        sentence: &mut Sentence,
+        lemmatiser: &Lemmatiser,
+        nn: &mut Buffers,
+        scratch: &mut Scratch,
+    ) {
         for start in (0..sentence.words.len()).step_by(MAX_WORDS) {
             let stretch = start..sentence.words.len().min(start + MAX_WORDS);
             inputs(sentence, stretch.clone(), &mut nn.keys);
@@ -146,7 +155,8 @@ impl Parser {
                         for (&a, &b) in parts[2 * dependent].iter().zip(&parts[2 * head + 1]) {
                             product += i32::from(a) * i32::from(b);
                         }
-                        *score = product + (liking[distance_output(dependent, head)] * UNIT).clamp(-LIMIT, LIMIT) as i32;
+                        *score = product
+                            + (liking[distance_output(dependent, head)] * UNIT).clamp(-LIMIT, LIMIT) as i32;
                     }
                 }
                 chart.decode(scores, count, heads);
@@ -165,7 +175,9 @@ impl Parser {
         for (n, word) in words.iter_mut().enumerate() {
             (word.head, word.dep) = match heads[n] {
                 head if head == n => (Head::Root, SmolStr::new_inline("root")),
-                head => (Head::Word((start + head) as u32), self.relations[math::argmax(scores.row(n))].clone()),
+                head => {
+                    (Head::Word((start + head) as u32), self.relations[math::argmax(scores.row(n))].clone())
+                }
             };
         }
     }

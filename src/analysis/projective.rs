@@ -58,7 +58,8 @@ impl Chart {
                 Span::Complete { head, edge } if head == edge => {}
                 Span::Complete { head, edge } => {
                     let dependent = edge.min(head + 1) + best_place(self.extensions(head, edge));
-                    self.pending.extend([Span::Open { head, dependent }, Span::Complete { head: dependent, edge }]);
+                    self.pending
+                        .extend([Span::Open { head, dependent }, Span::Complete { head: dependent, edge }]);
                 }
                 Span::Open { head, dependent } => {
                     heads[dependent] = head;

@@ -1,12 +1,11 @@
 //! Finds the words of a script without spaces, by labelling the gap after each cluster.
 
-use smol_str::SmolStrBuilder;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Lexicon, Matches, spelling};
 use crate::nn::crf::{Lattice, Mask, Scores};
 use crate::nn::{Buffers, GapNet, Keys};
-use crate::text::{Inside, Juncture, Kind, Sentence, Word};
+use crate::text::{Inside, Juncture, Kind, Orthography, Sentence, Word};
 
 const CLUSTER: u64 = 10;
 const PAIR: u64 = 11;
@@ -50,7 +49,14 @@ pub fn inputs(sentence: &Sentence, lexicon: &Lexicon, matches: &mut Vec<Matches>
 }
 
 /// Joins the sentence's clusters into words.
-pub(super) fn segment(net: &GapNet, lexicon: &Lexicon, sentence: &mut Sentence, nn: &mut Buffers, scratch: &mut Scratch) {
+pub(super) fn segment(
+    net: &GapNet,
+    lexicon: &Lexicon,
+    sentence: &mut Sentence,
+    orthography: &Orthography,
+    nn: &mut Buffers,
+    scratch: &mut Scratch,
+) {
     let gaps = sentence.words.len() - 1;
     if (0..gaps).all(|gap| allowed(sentence, gap) & 1 == 0) {
         return;
@@ -64,7 +70,10 @@ pub(super) fn segment(net: &GapNet, lexicon: &Lexicon, sentence: &mut Sentence, 
     let (mut start, mut joined) = (0, 0);
     for end in (0..=gaps).filter(|&token| ends_word(token)) {
         if end > start {
-            join(&mut words[start..=end]);
+            let Word { punct, space, .. } = words[end];
+            let span = words[start].span.start..words[end].span.end;
+            words[end] =
+                Word { kind: Kind::Unspaced, punct, space, ..Word::new(&sentence.text, span, orthography) };
         }
         words.swap(joined, end);
         junctures[joined] = Juncture { word: joined, ..junctures[end].clone() };
@@ -72,17 +81,6 @@ pub(super) fn segment(net: &GapNet, lexicon: &Lexicon, sentence: &mut Sentence, 
     }
     words.truncate(joined);
     junctures.truncate(joined);
-}
-
-/// Makes the last of these tokens the whole word.
-fn join(tokens: &mut [Word]) {
-    let mut form = SmolStrBuilder::new();
-    tokens.iter().for_each(|token| form.push_str(&token.form));
-    let syllables = tokens.iter().fold(0u16, |sum, token| sum.saturating_add(token.syllables));
-    let start = tokens[0].span.start;
-    if let Some(word) = tokens.last_mut() {
-        (word.span.start, word.form, word.syllables) = (start, form.finish(), syllables);
-    }
 }
 
 /// Puts a juncture between the characters of each word, unless the sentence has such junctures.

@@ -1,5 +1,6 @@
 //! The `rulec` command. All printing and prompting happens here and in the other faces.
 
+mod choice;
 mod corpora;
 mod learning;
 mod packs;

@@ -135,7 +135,8 @@ fn vnni<const ROWS: usize>(simd: Vnni, tile: &[Group], rows: [&[[u8; 4]]; ROWS])
             for part in 0..4 {
                 // SAFETY: `simd` exists only where the CPU has VNNI. pulp does not wrap this instruction,
                 // which makes this path the fastest (docs/speed.md).
-                sums[row][part] = unsafe { std::arch::x86_64::_mm512_dpbusd_epi32(sums[row][part], x, weights[part]) };
+                sums[row][part] =
+                    unsafe { std::arch::x86_64::_mm512_dpbusd_epi32(sums[row][part], x, weights[part]) };
             }
         }
     }

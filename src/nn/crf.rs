@@ -81,7 +81,8 @@ impl Lattice {
     pub fn expected_transitions(&self) -> Transitions {
         let mut counts = Transitions::default();
         for (before, after) in self.forward.iter().zip(self.backward.iter().skip(1)) {
-            let joint: Transitions = each(|from| each(|to| before[from] * self.weights[from][to] * after[to]));
+            let joint: Transitions =
+                each(|from| each(|to| before[from] * self.weights[from][to] * after[to]));
             let total = sum(joint.map(sum));
             for (count, weight) in counts.as_flattened_mut().iter_mut().zip(joint.as_flattened()) {
                 *count += weight / total;

@@ -21,7 +21,8 @@ impl Keys {
     /// The key of a number under a template, which says what the number is of.
     #[inline]
     pub fn of_number(template: u64, number: u64) -> Key {
-        let mixed = (number ^ template.wrapping_mul(0x9e37_79b9_7f4a_7c15)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed =
+            (number ^ template.wrapping_mul(0x9e37_79b9_7f4a_7c15)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         ((mixed ^ mixed >> 31).wrapping_mul(0x94d0_49bb_1331_11eb) >> 32) as Key
     }
 
@@ -71,7 +72,9 @@ impl Keys {
 
     pub fn positions(&self) -> impl Iterator<Item = &[Key]> {
         let mut start = 0;
-        self.ends.iter().map(move |&end| &self.keys[std::mem::replace(&mut start, end as usize)..end as usize])
+        self.ends
+            .iter()
+            .map(move |&end| &self.keys[std::mem::replace(&mut start, end as usize)..end as usize])
     }
 }
 
@@ -112,12 +115,19 @@ impl Embedding {
     pub fn dequantised(&self) -> (Vec<Key>, Vec<f32>) {
         let entries = self.entries();
         let rows = self.rows.chunks(self.width).zip(&entries);
-        let weights = rows.flat_map(|(row, &(_, scale))| row.iter().map(move |&w| f32::from(w as i8) * scale));
+        let weights =
+            rows.flat_map(|(row, &(_, scale))| row.iter().map(move |&w| f32::from(w as i8) * scale));
         (entries.iter().map(|entry| entry.0).collect(), weights.collect())
     }
 
     /// Writes `tanh` of each position's sum. `found` is scratch space.
-    pub(super) fn apply(&self, cpu: Cpu, keys: &Keys, found: &mut Vec<(u32, f32)>, activations: &mut Vec<u8>) {
+    pub(super) fn apply(
+        &self,
+        cpu: Cpu,
+        keys: &Keys,
+        found: &mut Vec<(u32, f32)>,
+        activations: &mut Vec<u8>,
+    ) {
         // Looking everything up first lets the cache misses overlap.
         found.clear();
         found.extend(keys.keys.iter().map(|key| self.index.get(key).copied().unwrap_or((0, 0.0))));
@@ -162,7 +172,9 @@ impl TryFrom<Stored> for Embedding {
 
     fn try_from(Stored { width, entries, rows }: Stored) -> Result<Embedding, String> {
         let entries = entries.as_chunks::<4>().0.as_chunks::<2>().0;
-        let entry = |(row, &[key, scale]): (usize, &[[u8; 4]; 2])| (Key::from_le_bytes(key), (row as u32, f32::from_le_bytes(scale)));
+        let entry = |(row, &[key, scale]): (usize, &[[u8; 4]; 2])| {
+            (Key::from_le_bytes(key), (row as u32, f32::from_le_bytes(scale)))
+        };
         let index: FxHashMap<_, _> = entries.iter().enumerate().map(entry).collect();
         require(width > 0 && width % LANES == 0, "the embeddings' width")?;
         require(!index.is_empty() && index.len() == entries.len(), "the embeddings' keys")?;

@@ -65,7 +65,14 @@ impl Linear {
     }
 
     /// Applies the layer to `count` inputs that start `stride` bytes apart in `x`, and may overlap.
-    pub fn apply<'y>(&self, cpu: Cpu, x: &[u8], stride: usize, count: usize, y: &'y mut Vec<f32>) -> Rows<'y> {
+    pub fn apply<'y>(
+        &self,
+        cpu: Cpu,
+        x: &[u8],
+        stride: usize,
+        count: usize,
+        y: &'y mut Vec<f32>,
+    ) -> Rows<'y> {
         let width = self.tiles.len() * TILE;
         if y.len() < count * width {
             y.resize(count * width, 0.0);

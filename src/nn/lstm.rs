@@ -31,12 +31,20 @@ impl BiLstm {
     pub(super) fn validate(&self, inputs: usize) -> Result<(), String> {
         let hidden = self.hidden();
         let fits = |layer: &Linear, inputs| layer.inputs() == inputs && layer.outputs() == 4 * hidden;
-        let sides = self.input.iter().all(|l| fits(l, inputs)) && self.recurrent.iter().all(|l| fits(l, hidden));
+        let sides =
+            self.input.iter().all(|l| fits(l, inputs)) && self.recurrent.iter().all(|l| fits(l, hidden));
         require(sides && hidden.is_multiple_of(LANES), "an LSTM's shape")
     }
 
     /// Writes both directions' states for each of `count` positions, and a row of zeros after them.
-    pub(super) fn apply(&self, cpu: Cpu, x: &[u8], count: usize, scratch: &mut Scratch, states: &mut Vec<u8>) {
+    pub(super) fn apply(
+        &self,
+        cpu: Cpu,
+        x: &[u8],
+        count: usize,
+        scratch: &mut Scratch,
+        states: &mut Vec<u8>,
+    ) {
         let hidden = self.hidden();
         states.clear();
         states.resize((count + 1) * 2 * hidden, math::ZERO);

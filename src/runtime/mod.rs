@@ -1,1 +1,5 @@
 //! Phrasing text with a pack.
+
+mod decide;
+
+pub use decide::{Decider, Decision, Options};
