@@ -14,6 +14,8 @@ pub struct Error {
     /// Counted from 1.
     pub line: Option<usize>,
     pub cause: String,
+    /// The fault is one file's in a folder: that utterance is left out, and reading goes on.
+    pub skipped: bool,
     excerpt: Option<Box<Excerpt>>,
 }
 
@@ -29,7 +31,12 @@ struct Excerpt {
 impl Error {
     /// A fault in a file as a whole.
     pub fn new(file: impl fmt::Display, cause: impl fmt::Display) -> Error {
-        Error { file: file.to_string(), line: None, cause: cause.to_string(), excerpt: None }
+        Error { file: file.to_string(), line: None, cause: cause.to_string(), skipped: false, excerpt: None }
+    }
+
+    /// A file that cannot be read.
+    pub(super) fn from_io(file: &str, error: std::io::Error) -> Error {
+        Error::new(file, format!("cannot be read: {error}"))
     }
 
     /// The same fault, on a line.
@@ -49,6 +56,11 @@ impl Error {
             column: line[..start].chars().count() + 1,
         };
         Error { excerpt: Some(Box::new(excerpt)), ..self }
+    }
+
+    /// The same fault, as one that leaves out one utterance.
+    pub fn skipping(self) -> Error {
+        Error { skipped: true, ..self }
     }
 
     /// The place and the cause on one line.

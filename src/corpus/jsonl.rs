@@ -1,6 +1,8 @@
 //! JSONL: an utterance a line, with breaks or with a teacher's odds.
 
-use serde::Deserialize;
+use std::io::{self, Write};
+
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use smol_str::SmolStr;
 
@@ -62,6 +64,7 @@ impl Line {
                 "a break at {at} lies past the text's {length} characters; `at` counts code points, not bytes"
             )),
         };
+        let silver = self.breaks.is_none() && self.odds.is_some();
         let mut breaks = Vec::with_capacity(self.breaks.as_ref().map_or(0, Vec::len));
         for entry in self.breaks.into_iter().flatten() {
             inside(entry.at)?;
@@ -87,7 +90,17 @@ impl Line {
         let last =
             self.last.map(|label| labelled(super::align::end_of_speech(&self.text), &label)).transpose()?;
         let (id, speaker) = (self.id.map(plain), self.speaker.map(plain));
-        Ok(Utterance { id, speaker, text: self.text, breaks, odds, last, unlabelled, ..Utterance::default() })
+        Ok(Utterance {
+            id,
+            speaker,
+            text: self.text,
+            breaks,
+            odds,
+            silver,
+            last,
+            unlabelled,
+            ..Utterance::default()
+        })
     }
 }
 
@@ -132,4 +145,53 @@ fn plain(value: Value) -> String {
         Value::String(text) => text,
         other => other.to_string(),
     }
+}
+
+#[derive(Serialize)]
+struct Written<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speaker: Option<&'a str>,
+    text: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    breaks: Option<Vec<WrittenBreak>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    odds: Option<Vec<(usize, u8, u8, u8)>>,
+    #[serde(rename = "final", skip_serializing_if = "Option::is_none")]
+    last: Option<String>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    unlabelled: &'a [usize],
+}
+
+#[derive(Serialize)]
+struct WrittenBreak {
+    at: usize,
+    level: u8,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ms: Option<u32>,
+}
+
+pub(super) fn write(out: &mut dyn Write, utterance: &Utterance) -> io::Result<()> {
+    let entry = |found: &Break| {
+        let label = found.tone.is_some().then(|| found.label());
+        WrittenBreak { at: found.at, level: found.level as u8, label, ms: found.ms }
+    };
+    let per_cent = |&(at, odds): &(usize, [f32; 3])| {
+        let [p1, p2, p3] = odds.map(|p| (p * 100.0).round() as u8);
+        (at, p1, p2, p3)
+    };
+    let line = Written {
+        id: utterance.id.as_deref(),
+        speaker: utterance.speaker.as_deref(),
+        text: &utterance.text,
+        breaks: (!utterance.silver).then(|| utterance.breaks.iter().map(entry).collect()),
+        odds: utterance.odds.as_ref().map(|odds| odds.iter().map(per_cent).collect()),
+        last: utterance.last.as_ref().map(Break::label),
+        unlabelled: &utterance.unlabelled,
+    };
+    serde_json::to_writer(&mut *out, &line)?;
+    writeln!(out)
 }

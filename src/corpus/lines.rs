@@ -1,5 +1,6 @@
 //! A corpus file as numbered lines of text.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
@@ -17,14 +18,14 @@ pub fn open_text(path: &Path) -> Result<Box<dyn BufRead + Send>, Error> {
 }
 
 fn open_encoded(path: &Path, encoding: Option<&'static Encoding>) -> Result<Box<dyn BufRead + Send>, Error> {
-    let unreadable = |error: io::Error| Error::new(name_of(path), format!("cannot be read: {error}"));
+    let failed = |error| Error::from_io(&name_of(path), error);
     let bytes: Box<dyn Read + Send> = if path == Path::new("-") {
         Box::new(io::stdin())
     } else {
-        Box::new(File::open(path).map_err(unreadable)?)
+        Box::new(File::open(path).map_err(failed)?)
     };
     let mut bytes = BufReader::with_capacity(1 << 15, bytes);
-    let gzipped = bytes.fill_buf().map_err(unreadable)?.starts_with(&[0x1f, 0x8b]);
+    let gzipped = bytes.fill_buf().map_err(failed)?.starts_with(&[0x1f, 0x8b]);
     let bytes: Box<dyn Read + Send> =
         if gzipped { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
     let mut decoder = DecodeReaderBytesBuilder::new();
@@ -43,38 +44,40 @@ pub(super) struct Lines {
     pub number: usize,
     /// The latest line, without its ending.
     pub line: String,
+    /// Lines that have been read but not reached.
+    ahead: VecDeque<String>,
     reader: Box<dyn BufRead + Send>,
+    encoding: Option<&'static Encoding>,
 }
 
 impl Lines {
     pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> Result<Lines, Error> {
+        let reader = open_encoded(path, encoding)?;
         Ok(Lines {
             name: name_of(path),
             number: 0,
             line: String::new(),
-            reader: open_encoded(path, encoding)?,
+            ahead: VecDeque::new(),
+            reader,
+            encoding,
         })
+    }
+
+    /// The next lines, enough of them to tell a format by, without moving on.
+    pub fn head(&mut self) -> Result<&[String], Error> {
+        while self.ahead.len() < 200 && self.fetch()? {}
+        Ok(self.ahead.make_contiguous())
     }
 
     /// Moves to the next line; false at the end of the file.
     pub fn advance(&mut self) -> Result<bool, Error> {
-        self.line.clear();
-        self.number += 1;
-        match self.reader.read_line(&mut self.line) {
-            Ok(length) => {
-                self.line.truncate(self.line.trim_end_matches(['\r', '\n']).len());
-                Ok(length > 0)
-            }
-            Err(error) => {
-                self.reader = Box::new(io::empty());
-                Err(self.error(match error.kind() {
-                    io::ErrorKind::InvalidData => {
-                        "this is not UTF-8; name the file's encoding, as in `--encoding euc-kr`".into()
-                    }
-                    _ => format!("cannot be read: {error}"),
-                }))
-            }
+        if self.ahead.is_empty() {
+            self.fetch()?;
         }
+        let Some(line) = self.ahead.pop_front() else { return Ok(false) };
+        self.line = line;
+        self.number += 1;
+        Ok(true)
     }
 
     /// Moves to the next line that is not blank; false at the end of the file.
@@ -87,6 +90,58 @@ impl Lines {
         Ok(false)
     }
 
+    /// All that is left of the file.
+    pub fn rest(&mut self) -> Result<String, Error> {
+        let mut bytes = Vec::new();
+        for line in self.ahead.drain(..) {
+            bytes.extend_from_slice(line.as_bytes());
+            bytes.push(b'\n');
+        }
+        self.reader.read_to_end(&mut bytes).map_err(|error| Error::from_io(&self.name, error))?;
+        self.decoded(bytes)
+    }
+
+    fn fetch(&mut self) -> Result<bool, Error> {
+        let mut bytes = Vec::new();
+        if self.reader.read_until(b'\n', &mut bytes).map_err(|error| Error::from_io(&self.name, error))? == 0
+        {
+            return Ok(false);
+        }
+        let mut line = self.decoded(bytes)?;
+        line.truncate(line.trim_end_matches(['\r', '\n']).len());
+        // Files that were joined end to end bring a byte-order mark each.
+        if line.contains('\r') || line.starts_with('\u{feff}') {
+            self.ahead.extend(line.trim_start_matches('\u{feff}').split('\r').map(str::to_owned));
+        } else {
+            self.ahead.push_back(line);
+        }
+        Ok(true)
+    }
+
+    /// The bytes that follow `ahead`, if they are text in the encoding that was asked for.
+    fn decoded(&self, bytes: Vec<u8>) -> Result<String, Error> {
+        let fault = |before: &[u8]| {
+            let cause = match self.encoding {
+                _ if [".tar", ".tar.gz", ".tgz", ".zip", ".xlsx", ".ods"].iter().any(|end| self.name.ends_with(end)) => {
+                    return Error::new(&self.name, "this is not text; unpack an archive, or save a spreadsheet as CSV");
+                }
+                Some(encoding) => format!("this is not {} text; name the file's encoding with `--encoding`", encoding.name()),
+                None => "this is not UTF-8 text; name the file's encoding with `--encoding`, such as euc-kr, gbk, \
+                         tis-620, windows-1253 or utf-16le".to_owned(),
+            };
+            let line = self.number + self.ahead.len() + 1 + memchr::memchr_iter(b'\n', before).count();
+            Error::new(&self.name, cause).on_line(line)
+        };
+        let text = String::from_utf8(bytes)
+            .map_err(|error| fault(&error.as_bytes()[..error.utf8_error().valid_up_to()]))?;
+        // A decoder writes U+FFFD for what its encoding cannot mean.
+        let replaced = self.encoding.and_then(|_| text.find('\u{fffd}'));
+        match replaced.or(memchr::memchr(0, text.as_bytes())) {
+            Some(at) => Err(fault(&text.as_bytes()[..at])),
+            None => Ok(text),
+        }
+    }
+
     /// A fault on the latest line.
     pub fn error(&self, cause: impl std::fmt::Display) -> Error {
         Error::new(&self.name, cause).on_line(self.number)
@@ -95,5 +150,28 @@ impl Lines {
     /// A fault in some bytes of the latest line.
     pub fn error_at(&self, fault: Range<usize>, cause: impl std::fmt::Display) -> Error {
         self.error(cause).showing(&self.line, fault)
+    }
+
+    /// The lines that are left, as bytes for a parser that wants a reader. Its errors have no place.
+    pub fn into_bytes(self) -> Bytes {
+        Bytes { lines: self, line: io::Cursor::default() }
+    }
+}
+
+/// See [`Lines::into_bytes`].
+pub(super) struct Bytes {
+    lines: Lines,
+    line: io::Cursor<Vec<u8>>,
+}
+
+impl Read for Bytes {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.line.fill_buf()?.is_empty()
+            && self.lines.advance().map_err(|error| io::Error::other(error.cause))?
+        {
+            self.lines.line.push('\n');
+            self.line = io::Cursor::new(std::mem::take(&mut self.lines.line).into_bytes());
+        }
+        self.line.read(buffer)
     }
 }

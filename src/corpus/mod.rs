@@ -1,26 +1,29 @@
-//! Corpus and treebank formats.
+//! Corpus and treebank formats: each is read into [`Utterance`]s and written from them.
 
 mod align;
 pub mod conllu;
 mod error;
+mod format;
+mod helsinki;
+mod indices;
 mod jsonl;
 mod lines;
+mod marks;
+mod reader;
+mod table;
+pub mod textgrid;
+mod treebank;
 mod utterance;
-
-use std::path::Path;
+mod words;
+mod writer;
 
 pub use align::{Gold, Labelled, Offsets, is_spoken};
 pub use error::Error;
+pub use format::Format;
+pub use indices::Indices;
 pub use lines::open_text;
+pub use reader::{Options, Reader, load, open};
+pub use table::as_text_cell;
 pub use utterance::{Break, Utterance};
-
-/// The utterances of a labelled corpus in any format, gzipped or not.
-pub fn open(path: &Path) -> Result<impl Iterator<Item = Result<Utterance, Error>> + Send + use<>, Error> {
-    let mut lines = lines::Lines::open(path, None)?;
-    Ok(std::iter::from_fn(move || jsonl::read(&mut lines, true).transpose()))
-}
-
-/// Every utterance of a labelled corpus, in memory.
-pub fn load(path: &Path) -> Result<Vec<Utterance>, Error> {
-    open(path)?.collect()
-}
+pub use words::{Piece, is_unspaced};
+pub use writer::{Losses, Writer};

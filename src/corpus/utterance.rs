@@ -2,6 +2,9 @@
 
 use smol_str::SmolStr;
 
+use super::align::end_of_speech;
+use super::is_spoken;
+use super::textgrid::Timing;
 use crate::text::{Level, Sentence};
 
 /// A break after a word.
@@ -49,12 +52,16 @@ pub struct Utterance {
     /// A model's chances, 0 to 1, of a break of level 1, 2 and 3 or more, by code point, in text order.
     /// Junctures that are not listed have none.
     pub odds: Option<Vec<(usize, [f32; 3])>>,
+    /// It came with odds and no list of breaks, so `breaks` says nothing.
+    pub silver: bool,
     /// The label at the end of the text, where the corpus gives one.
     pub last: Option<Break>,
     /// The junctures to which the corpus gives no label, not even `none`, by code point, in text order.
     pub unlabelled: Vec<usize>,
     /// The words, tags and tree that came with it, from CoNLL-U.
     pub sentence: Option<Box<Sentence>>,
+    /// Its times, from a TextGrid.
+    pub timing: Option<Box<Timing>>,
     /// The line of its file on which it starts; 0 where it has none.
     pub line: usize,
 }
@@ -63,5 +70,24 @@ impl Utterance {
     /// What a message calls it: its id, else its line.
     pub fn name(&self) -> String {
         self.id.clone().unwrap_or_else(|| format!("line {}", self.line))
+    }
+
+    /// Tidies breaks that were read in text order: one to a juncture, and the text's end in `last`.
+    pub(super) fn settled(mut self) -> Utterance {
+        let start = self.text.chars().take_while(|&c| !is_spoken(c)).count();
+        let end = end_of_speech(&self.text);
+        self.breaks.retain(|found| found.level > Level::None && found.at > start);
+        self.breaks.dedup_by(|later, kept| {
+            if later.at == kept.at && later.level > kept.level {
+                std::mem::swap(later, kept);
+            }
+            later.at == kept.at
+        });
+        let inner = self.breaks.partition_point(|found| found.at < end);
+        self.last = self.breaks.drain(inner..).max_by_key(|found| found.level).or(self.last);
+        self.unlabelled.dedup();
+        self.unlabelled
+            .retain(|&at| at > start && at < end && self.breaks.iter().all(|found| found.at != at));
+        self
     }
 }

@@ -1,0 +1,215 @@
+//! Text with its breaks marked in it: DataBaker's `#1` to `#4`, and `#`, `//H`, `///L` (Kim et al. 2021).
+//!
+//! A line is an utterance, after an optional id and a tab. A backslash makes a `#` or a `/` plain text.
+
+use std::io::{self, Write};
+
+use super::lines::Lines;
+use super::words::{Builder, is_ideographic, to_word_end};
+use super::{Break, Error, Format, Utterance};
+use crate::text::Level;
+
+/// The ASCII character for a full-width one.
+fn narrow(c: char) -> char {
+    match c {
+        '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(c) - 0xfee0) as u8),
+        _ => c,
+    }
+}
+
+/// The mark at the start of `rest`, and its length in bytes. A DataBaker mark past `#4` has no break.
+fn mark(format: Format, before: &str, rest: &str) -> Option<(usize, Option<Break>)> {
+    let nth = |n: usize| rest.chars().nth(n).map(narrow);
+    let bytes = |n: usize| rest.chars().take(n).map(char::len_utf8).sum();
+    let apart = before.chars().next_back().is_none_or(char::is_whitespace);
+    match (format, nth(0)?) {
+        (Format::Databaker, '#') => {
+            let level = Level::from_number(nth(1)?.to_digit(10)? as u8);
+            Some((bytes(2), level.map(|level| Break::new(0, level))))
+        }
+        // A `#` that starts a word is a hashtag or a number sign.
+        (Format::Marks, '#') if !(apart && nth(1).is_some_and(|c| c.is_ascii_alphanumeric())) => {
+            Some((bytes(1), Some(Break::default())))
+        }
+        (Format::Marks, '/') => {
+            let slashes = rest.chars().take_while(|&c| narrow(c) == '/').count();
+            let letters: String =
+                rest.chars().skip(slashes).map(narrow).take_while(char::is_ascii_alphanumeric).collect();
+            let tone = match letters.as_str() {
+                "h" | "m" | "l" => Some(letters.to_uppercase()),
+                "" => None,
+                _ => (letters.len() <= 2 && letters.chars().all(|c| "HML".contains(c))).then_some(letters),
+            };
+            let length = slashes + tone.as_ref().map_or(0, String::len);
+            let alone = apart && nth(length).is_none_or(char::is_whitespace);
+            let between_characters =
+                before.ends_with(is_ideographic) && rest[bytes(length)..].starts_with(is_ideographic);
+            let address = slashes == 2
+                && before.strip_suffix(':').is_some_and(|s| s.ends_with(|c: char| c.is_ascii_lowercase()));
+            let is_mark = alone || between_characters || (slashes > 1 && !address);
+            let level = Level::from_number(slashes.min(5) as u8);
+            let found = level.map(|level| Break { tone: tone.map(Into::into), ..Break::new(0, level) });
+            is_mark.then(|| (bytes(length), found))
+        }
+        _ => None,
+    }
+}
+
+/// The break for a text that is one mark, in either notation.
+pub(super) fn whole_mark(text: &str) -> Option<Break> {
+    let whole = |format| mark(format, "", text).filter(|&(length, _)| length == text.len())?.1;
+    whole(Format::Databaker).or_else(|| whole(Format::Marks))
+}
+
+enum Part {
+    Text(String),
+    Mark(std::ops::Range<usize>, Option<Break>),
+}
+
+fn parts(format: Format, line: &str, from: usize) -> Vec<Part> {
+    let (mut parts, mut text, mut at) = (Vec::new(), String::new(), from);
+    while let Some(c) = line[at..].chars().next() {
+        let escaped = line[at + c.len_utf8()..]
+            .chars()
+            .next()
+            .filter(|&next| c == '\\' && "#/\\".contains(narrow(next)));
+        if let Some(next) = escaped {
+            text.push(next);
+            at += 1 + next.len_utf8();
+        } else if let Some((length, found)) = mark(format, &line[from..at], &line[at..]) {
+            parts.extend([Part::Text(std::mem::take(&mut text)), Part::Mark(at..at + length, found)]);
+            at += length;
+        } else {
+            // A run of slashes is a mark as a whole or not at all.
+            let length =
+                if c == '/' { line[at..].bytes().take_while(|&b| b == b'/').count() } else { c.len_utf8() };
+            text.push_str(&line[at..at + length]);
+            at += length;
+        }
+    }
+    parts.push(Part::Text(text));
+    parts
+}
+
+/// Which notation these lines use, if a fifth of them or more have a mark.
+pub(super) fn notation(lines: &[&str]) -> Option<Format> {
+    let marked = |format| lines.iter().filter(|line| parts(format, line, 0).len() > 1).count();
+    let (numbered, slashed) = (marked(Format::Databaker), marked(Format::Marks));
+    let (format, count) =
+        if numbered >= slashed { (Format::Databaker, numbered) } else { (Format::Marks, slashed) };
+    (count > 0 && count * 5 >= lines.len()).then_some(format)
+}
+
+/// A line's id and the byte at which its text starts.
+fn id_of(format: Format, line: &str) -> Option<(&str, usize)> {
+    let start = line.len() - line.trim_start().len();
+    let (id, text) = line[start..].split_once(char::is_whitespace)?;
+    let tabbed =
+        line[start + id.len()..].trim_start_matches(' ').starts_with('\t') && parts(format, id, 0).len() == 1;
+    let numbered = format == Format::Databaker && id.len() >= 5 && id.bytes().all(|b| b.is_ascii_digit());
+    (format != Format::Text && (tabbed || numbered)).then_some((id, line.len() - text.len()))
+}
+
+/// Whether a line is the pinyin that DataBaker puts under an utterance.
+fn is_pinyin(line: &str) -> bool {
+    let toned =
+        |word: &str| word.starts_with(char::is_alphabetic) && word.ends_with(['1', '2', '3', '4', '5']);
+    line.chars().all(|c| c.is_whitespace() || c == 'ü' || (c.is_ascii() && c != '#'))
+        && line.split_whitespace().any(toned)
+        && !line.trim_start().starts_with(|c: char| c.is_ascii_digit())
+        && !line.trim().contains('\t')
+}
+
+/// The next utterance, in either notation or in plain text.
+pub(super) fn read(lines: &mut Lines, format: Format) -> Result<Option<Utterance>, Error> {
+    loop {
+        if !lines.advance_to_text()? {
+            return Ok(None);
+        }
+        if format != Format::Databaker || !is_pinyin(&lines.line) {
+            break;
+        }
+    }
+    if format == Format::Text {
+        return Ok(Some(Utterance {
+            text: lines.line.trim().to_owned(),
+            line: lines.number,
+            ..Utterance::default()
+        }));
+    }
+    let id = id_of(format, &lines.line);
+    let (mut builder, mut spaced) = (Builder::default(), false);
+    for part in parts(format, &lines.line, id.map_or(0, |(_, start)| start)) {
+        match part {
+            Part::Mark(place, None) => {
+                let cause = match format {
+                    Format::Databaker => "a mark is one of #1 to #4; write `\\#` for a plain #",
+                    _ => "a mark has one to four slashes; write `\\/` for a plain slash",
+                };
+                return Err(lines.error_at(place, cause));
+            }
+            Part::Mark(_, found) => builder.label(found),
+            Part::Text(text) => {
+                let words = text.trim();
+                spaced |= text.starts_with(char::is_whitespace);
+                let ideographic =
+                    builder.utterance.text.ends_with(is_ideographic) && words.starts_with(is_ideographic);
+                let space = match format {
+                    _ if ideographic => Some(false),
+                    Format::Databaker => Some(spaced),
+                    _ if words.starts_with([',', '.', ';', ':', '?', '!']) && !words.starts_with("...") => {
+                        Some(false)
+                    }
+                    _ => spaced.then_some(true),
+                };
+                builder.push(words, space);
+                spaced = text.ends_with(char::is_whitespace) || (spaced && words.is_empty());
+            }
+        }
+    }
+    Ok(Some(Utterance { id: id.map(|(id, _)| id.to_owned()), line: lines.number, ..builder.finish() }))
+}
+
+/// Whether the paper's notation can write a tone.
+pub(super) fn holds_tone(tone: &str) -> bool {
+    whole_mark(&format!("//{tone}")).is_some_and(|found| found.tone.as_deref() == Some(tone))
+}
+
+fn escaped(text: &str, format: Format) -> String {
+    let special = if format == Format::Databaker { "#\\" } else { "#/\\" };
+    text.chars().flat_map(|c| special.contains(narrow(c)).then_some('\\').into_iter().chain([c])).collect()
+}
+
+pub(super) fn write(out: &mut dyn Write, utterance: &Utterance, format: Format) -> io::Result<()> {
+    let mut line = String::new();
+    if let Some(id) = &utterance.id {
+        line = id.replace(|c: char| c.is_whitespace() || c == '#', "_") + "\t";
+    }
+    let pieces = utterance.pieces();
+    let last_word = pieces.iter().rposition(|piece| !to_word_end(piece.text).is_empty());
+    for (i, piece) in pieces.iter().enumerate() {
+        let (level, next) = (piece.level(), pieces.get(i + 1));
+        let space = if piece.space && next.is_some() { " " } else { "" };
+        if format == Format::Databaker {
+            let (word, punctuation) = piece.text.split_at(to_word_end(piece.text).len());
+            let level = if Some(i) == last_word && piece.label.is_none() { Level::Sentence } else { level };
+            let mark = if level == Level::None { String::new() } else { format!("#{}", level as u8) };
+            line.extend([&escaped(word, format), &mark, &escaped(punctuation, format), space]);
+            continue;
+        }
+        line += &escaped(piece.text, format);
+        let tone = piece.label.and_then(|found| found.tone.as_deref()).filter(|tone| holds_tone(tone));
+        let mark = "/".repeat(level as usize) + tone.unwrap_or("");
+        let tight = !piece.space
+            && level > Level::Word
+            && next.is_some_and(|next| !next.text.starts_with(|c: char| c.is_ascii()));
+        match (level, next) {
+            (Level::None, None) => {}
+            (Level::None, Some(_)) => line += if piece.space { " # " } else { "" },
+            (_, None) => line.extend([" ", &mark]),
+            _ if tight => line += &mark,
+            _ => line.extend([" ", &mark, " "]),
+        }
+    }
+    writeln!(out, "{line}")
+}
