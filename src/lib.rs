@@ -1,4 +1,21 @@
 //! Phrase breaks for speech synthesis.
+//!
+//! A [`Pack`] holds one language and is shared between threads. A [`Phraser`] turns a text into a
+//! [`Phrasing`], which writes itself as SSML, as text with commas, or in [`Chunk`]s. A [`Stream`] gives
+//! chunks while the text is still arriving.
+//!
+//! ```
+//! use rulec::{Limits, Pack, Phraser};
+//!
+//! let pack = Pack::bundled("en")?; // or Pack::open("en.pack")
+//! let mut phraser = Phraser::new(&pack);
+//! for chunk in phraser.phrase("If it rains, we stay home.").chunks(Limits::default()) {
+//!     println!("say {:?}, then wait {} ms", chunk.punctuated, chunk.ms);
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! With `default-features = false` the crate is the runtime alone, and loads built `.pack` files.
 
 pub mod analysis;
 pub mod automaton;
@@ -9,6 +26,11 @@ pub mod pack;
 pub mod render;
 pub mod runtime;
 pub mod text;
+
+pub use pack::Pack;
+pub use render::{Engine, Notation, SsmlOptions};
+pub use runtime::{Break, Chunk, Limits, Options, Phraser, Phrasing, Stream, StreamOptions};
+pub use text::{Level, Token};
 
 #[cfg(feature = "compiler")]
 pub mod compile;

@@ -79,6 +79,11 @@ pub fn is_spoken(text: &str) -> bool {
     text.chars().any(|c| !matches!(class(c), Class::Silent | Class::Mark))
 }
 
+/// Whether a character is a letter of a script without spaces.
+pub fn is_unspaced_letter(c: char) -> bool {
+    class(c) == Class::Unspaced
+}
+
 /// A Lao letter as the Thai letter in the same place: the two blocks are parallel.
 pub(super) fn as_thai(c: char) -> char {
     match c {

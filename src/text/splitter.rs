@@ -6,15 +6,12 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::script::{self, is_apostrophe, is_hyphen};
-use super::{Given, Juncture, Kind, LONGEST_WORD, Orthography, Punct, Sentence, Word, fold, gap, lexer};
-
-/// A run of more words than this is cut into sentences marked `open` and `continued`.
-pub const LONGEST_SENTENCE: usize = 200;
+use super::{Juncture, Kind, Orthography, Punct, Sentence, Sentences, Word, fold, gap, lexer};
 
 bitflags::bitflags! {
     /// The lists of the orthography that a form is in.
     #[derive(Clone, Copy, Debug, Default)]
-    struct Listed: u8 {
+    pub(super) struct Listed: u8 {
         const TITLE = 1;
         /// A title that is listed with a capital, and may be an ordinary word without it.
         const CAPITAL = 1 << 1;
@@ -39,20 +36,13 @@ bitflags::bitflags! {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Splitter {
-    orthography: Orthography,
+    pub(super) orthography: Orthography,
     listed: FxHashMap<SmolStr, Listed>,
     clitics: Vec<SmolStr>,
     /// Whether only a word with an apostrophe can end in a clitic.
     clitics_are_marked: bool,
     /// The characters before each contraction's joint.
     contractions: FxHashMap<SmolStr, usize>,
-}
-
-/// What the dot after a word is.
-#[derive(PartialEq)]
-enum Dot {
-    Abbreviation,
-    Period,
 }
 
 impl Splitter {
@@ -96,12 +86,7 @@ impl Splitter {
 
     /// The sentences of a text, one at a time.
     pub fn sentences<'a>(&'a self, text: &'a str) -> Sentences<'a> {
-        Sentences { splitter: self, text, at: 0, continued: false }
-    }
-
-    /// A word that the caller has cut out. Its `spelling` may differ from the text at its `span`.
-    pub fn word(&self, spelling: &str, span: Range<usize>) -> Word {
-        Word::spelled(spelling, span, lexer::kind(spelling), &self.orthography)
+        Sentences::new(self, text)
     }
 
     /// Makes the junctures of a sentence whose words the caller has cut out, in order, and reads
@@ -133,7 +118,7 @@ impl Splitter {
         }
     }
 
-    fn read_gap(&self, gap: &str, left: &mut Word, right: &Word) -> bool {
+    pub(super) fn read_gap(&self, gap: &str, left: &mut Word, right: &Word) -> bool {
         let bound = gap::read(gap, left, right, &self.orthography);
         bound
             || (left.punct.is_empty()
@@ -145,12 +130,12 @@ impl Splitter {
         !self.clitics.is_empty() && (!self.clitics_are_marked || form.bytes().any(|b| b == b'\''))
     }
 
-    fn listed(&self, word: &Word) -> Listed {
+    pub(super) fn listed(&self, word: &Word) -> Listed {
         self.listed.get(&word.form).copied().unwrap_or_default()
     }
 
     /// Adds the words of one token: itself, or its hyphenated parts and clitics.
-    fn push_token(&self, text: &str, mut span: Range<usize>, kind: Kind, words: &mut Vec<Word>) {
+    pub(super) fn push_token(&self, text: &str, mut span: Range<usize>, kind: Kind, words: &mut Vec<Word>) {
         if kind == Kind::Letters && span.len() <= 2 && !self.clitics.is_empty() {
             span.start -= self.detached_apostrophe(text, &span);
         }
@@ -209,91 +194,14 @@ impl Splitter {
             _ => words.push(word),
         }
     }
-
-    /// Reads the dot that starts `gap`, between the last of `words` and `next`.
-    fn dot(&self, text: &str, words: &[Word], gap: &str, next: &Word) -> Dot {
-        let [before @ .., word] = words else { return Dot::Period };
-        let is_capital = |word: &Word| text[word.span.clone()].starts_with(char::is_uppercase);
-        let (listed, next_listed) = (self.listed(word), self.listed(next));
-        let opens = is_capital(next)
-            && next_listed.contains(Listed::OPENER)
-            && !text[next.span.end..].starts_with('.');
-        let is_cased = word.form.starts_with(char::is_lowercase);
-        let is_letter = is_cased && word.form.chars().count() == 1;
-        let abbreviates = if word.kind == Kind::Unspaced {
-            // Thai has no full stop, but it abbreviates with dots.
-            let is_thai = word.form.starts_with(|c| matches!(c, 'ก'..='ไ'));
-            is_thai && (gap == "." || word.form.chars().all(script::is_thai_consonant))
-        } else if listed.contains(Listed::BEFORE_NUMBER) && next.kind == Kind::Number {
-            true
-        } else if listed.contains(Listed::TITLE)
-            && (!listed.contains(Listed::CAPITAL) || is_capital(word) || !is_capital(next))
-        {
-            // After a name it is no title: `Elm St. The`.
-            !(opens
-                && listed.contains(Listed::CAPITAL)
-                && before.len() > 1
-                && before.last().is_some_and(is_capital))
-        } else if listed.contains(Listed::ABBREVIATION) {
-            !is_capital(next)
-                || next_listed.contains(Listed::RUN_ON)
-                || gap.contains([',', ';', ':', '?', '!'])
-        } else if is_letter {
-            // A letter that is a word too (`I`) is an initial only beside a name.
-            let is_word =
-                listed.contains(Listed::OPENER) && before.last().is_some_and(|word| !is_capital(word));
-            let is_glued = before.last().is_some_and(|before| !before.space && before.punct.is_empty());
-            let initials = text[next.span.end..].starts_with('.');
-            !opens && !is_glued && is_capital(word) == is_capital(next) && (!is_word || initials)
-        } else {
-            word.kind == Kind::Letters && word.form.contains('.') && !opens
-        };
-        if abbreviates || gap[1..].starts_with([',', ';', ':']) { Dot::Abbreviation } else { Dot::Period }
-    }
-
-    /// Whether the sentence `words`, which starts at byte `start`, ends at the gap before `next`.
-    fn ends(&self, text: &str, start: usize, words: &[Word], gap: &str, next: &Word) -> bool {
-        let (Some(first), Some(last)) = (words.first(), words.last()) else { return false };
-        let (closing, opening) = gap::part(gap);
-        let is_counter = |word: &Word| {
-            word.kind == Kind::Number && word.span.len() <= 2 && text[word.span.end..].starts_with(['.', ')'])
-        };
-        let is_bullet = |text: &str| ["- ", "* ", "– ", "•"].iter().any(|bullet| text.starts_with(bullet));
-        if gap.contains(gap::is_line_end) && (is_bullet(&gap[opening..]) || is_counter(next)) {
-            let in_list = last.punct.contains(Punct::COLON) || is_bullet(&text[start..]) || is_counter(first);
-            if in_list || gap.contains('•') {
-                return true;
-            }
-        }
-        let closing = &gap[..closing];
-        let punct = gap::punct(closing, &self.orthography);
-        let spelling = &text[next.span.clone()];
-        if !punct.intersects(Punct::PERIOD | Punct::QUESTION | Punct::EXCLAMATION) {
-            let is_name_or_start = spelling.starts_with(char::is_uppercase) && next.form.chars().count() > 1;
-            return punct.contains(Punct::ELLIPSIS) && last.space && is_name_or_start;
-        }
-        let is_closed = punct.intersects(Punct::QUOTE | Punct::CLOSE);
-        let runs_on = punct.intersects(Punct::COMMA | Punct::SEMICOLON | Punct::COLON)
-            || (is_closed && script::is_hangul(next.form.chars().next().unwrap_or(' ')) && !last.space)
-            || (is_closed
-                && self.listed(next).contains(Listed::RUN_ON)
-                && !spelling.starts_with(char::is_uppercase))
-            || (words.len() == 1 && is_counter(first));
-        // In a text that uses capitals, a small letter after `?` or `!"` goes on with the sentence.
-        let is_lower = spelling.starts_with(char::is_lowercase);
-        let uses_capitals = || text[first.span.clone()].starts_with(char::is_uppercase);
-        let is_tag = is_lower && (is_closed || (!punct.contains(Punct::PERIOD) && uses_capitals()));
-        let is_parted = last.space || !is_lower && next.kind != Kind::Number || !closing.is_ascii();
-        is_parted && !runs_on && !is_tag
-    }
 }
 
-fn opens_quote(gap: &str) -> bool {
+pub(super) fn opens_quote(gap: &str) -> bool {
     gap.len() > usize::from(gap == " ") && gap[gap::part(gap).1..].contains(['\'', '‘', '`'])
 }
 
 /// The length of the apostrophe after a word, where it is the word's own (`dogs'`, `απ'`) and closes no quote.
-fn own_apostrophe(text: &str, word: &Word, quoted: &mut bool, limit: Option<usize>) -> usize {
+pub(super) fn own_apostrophe(text: &str, word: &Word, quoted: &mut bool, limit: Option<usize>) -> usize {
     let gap = text.get(word.span.end..limit.unwrap_or(text.len())).unwrap_or("");
     if gap == " " || !gap.contains(is_apostrophe) {
         return 0;
@@ -303,111 +211,4 @@ fn own_apostrophe(text: &str, word: &Word, quoted: &mut bool, limit: Option<usiz
     let mark = chars.next().filter(|&c| is_apostrophe(c) && chars.next().is_some_and(char::is_whitespace));
     let is_cased = word.form.ends_with(char::is_lowercase);
     mark.filter(|_| !closes && is_cased).map_or(0, char::len_utf8)
-}
-
-/// The sentences of a text: see [`Splitter::sentences`].
-#[derive(Clone, Debug)]
-pub struct Sentences<'a> {
-    splitter: &'a Splitter,
-    text: &'a str,
-    at: usize,
-    continued: bool,
-}
-
-impl Sentences<'_> {
-    /// Says that the text starts in the middle of a sentence.
-    pub fn continued(self, continued: bool) -> Self {
-        Sentences { continued, ..self }
-    }
-
-    /// Settles the gap between the words `index - 1` and `index`: whether it is bound, or else `None`
-    /// if the sentence ends there.
-    fn settle(&self, start: usize, words: &mut [Word], index: usize, quoted: &mut bool) -> Option<bool> {
-        let (splitter, text) = (self.splitter, &self.text[self.at..]);
-        let (seen, rest) = words.split_at_mut(index);
-        let (last, next) = (index - 1, &rest[0]);
-        let gap = &text[seen[last].span.end..next.span.start];
-        if gap == " " || gap.is_empty() {
-            return Some(splitter.read_gap(gap, &mut seen[last], next));
-        }
-        if gap.len() > LONGEST_WORD || gap::ends_paragraph(gap) {
-            return None;
-        }
-        let has_dot = gap.starts_with('.') && !gap.starts_with("..");
-        let abbreviates = has_dot && splitter.dot(text, seen, gap, next) == Dot::Abbreviation;
-        let own =
-            if abbreviates { 1 } else { own_apostrophe(text, &seen[last], quoted, Some(next.span.start)) };
-        seen[last].span.end += own;
-        let gap = &gap[own..];
-        *quoted |= opens_quote(gap);
-        let bound = splitter.read_gap(gap, &mut seen[last], next);
-        // The letters of a Thai abbreviation stay together.
-        let bound = bound || (abbreviates && gap.is_empty() && text[next.span.end..].starts_with('.'));
-        (!splitter.ends(text, start, seen, gap, next)).then_some(bound)
-    }
-}
-
-impl Iterator for Sentences<'_> {
-    type Item = Sentence;
-
-    fn next(&mut self) -> Option<Sentence> {
-        let (splitter, text) = (self.splitter, &self.text[self.at..]);
-        let room = (text.len() / 4 + 1).min(24);
-        let (mut words, mut junctures) = (Vec::<Word>::with_capacity(room), Vec::with_capacity(room));
-        let (mut start, mut scanned, mut quoted, mut open) = (0, 0, false, false);
-        // The number of words that the sentence keeps; one more, where there is one, starts the next.
-        let kept = 'scan: loop {
-            let Some((span, kind)) = lexer::next(text, scanned) else { break words.len() };
-            scanned = span.end;
-            let known = words.len();
-            splitter.push_token(text, span, kind, &mut words);
-            if known == 0 {
-                let lead = &text[..words[0].span.start];
-                let lead_start = lead.rfind(gap::is_line_end).unwrap_or(0);
-                start = lead.len()
-                    - lead[lead_start..]
-                        .trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
-                        .len();
-                quoted = lead[start..].contains(['\'', '‘', '`']);
-            }
-            for index in known.max(1)..words.len() {
-                let Some(bound) = self.settle(start, &mut words, index, &mut quoted) else {
-                    break 'scan index;
-                };
-                junctures.push(Juncture { word: index - 1, bound, ..Juncture::default() });
-                if index == LONGEST_SENTENCE {
-                    open = true;
-                    let fitness =
-                        |&i: &usize| (!junctures[i].bound, !words[i].punct.is_empty(), words[i].space);
-                    break 'scan (index * 2 / 3..index).max_by_key(fitness).map_or(index, |last| last + 1);
-                }
-            }
-        };
-        let last_end = words.get(kept.checked_sub(1)?)?.span.end;
-        let gap = &text[last_end..words.get(kept).map_or(text.len(), |next| next.span.start)];
-        let is_final = kept == words.len() && !gap.contains(gap::is_line_end);
-        let (closing, opening) = if is_final { (gap.trim_end().len(), gap.len()) } else { gap::part(gap) };
-        words.truncate(kept);
-        junctures.resize(kept, Juncture { word: kept - 1, ..Juncture::default() });
-        if !open {
-            words[kept - 1].punct = gap::punct(&gap[..closing], &splitter.orthography);
-            words[kept - 1].space = false;
-        }
-        for (word, juncture) in words.iter_mut().zip(&mut junctures) {
-            word.span = word.span.start - start..word.span.end - start;
-            juncture.at = word.span.end;
-        }
-        let sentence = Sentence {
-            id: None,
-            text: text[start..last_end + closing].to_owned(),
-            start: self.at + start,
-            words,
-            junctures,
-            given: Given::Tokens,
-            open,
-            continued: std::mem::replace(&mut self.continued, open),
-        };
-        self.at += last_end + opening;
-        Some(sentence)
-    }
 }

@@ -4,8 +4,10 @@
 //! and the writer restores them from the sentence's text.
 
 mod reader;
+mod writer;
 
 pub use reader::Reader;
+pub use writer::{annotate, write};
 
 /// The MISC attribute that holds each morpheme's subtype, so that XPOS stays as treebanks have it.
 const SUBTYPES: &str = "Subtypes";

@@ -3,10 +3,8 @@
 use std::io::{BufRead, Read};
 use std::ops::Range;
 
-use smol_str::{SmolStr, format_smolstr};
-
 use crate::corpus::Error;
-use crate::text::{Given, Head, Morpheme, Sentence, Splitter, Word, fold, is_spoken};
+use crate::text::{Sentence, Splitter, Token};
 
 /// The most bytes that the lines of one sentence may take.
 const LONGEST_BLOCK: usize = 4 << 20;
@@ -21,6 +19,7 @@ struct Row {
     edges: [u32; 11],
     /// For the line of a multiword token, how many words follow; else 0.
     parts: usize,
+    head: Option<usize>,
 }
 
 const FORM: usize = 1;
@@ -43,18 +42,8 @@ impl Row {
     }
 
     fn misc<'a>(&self, block: &'a str, key: &str) -> Option<&'a str> {
-        self.column(block, MISC).split('|').find_map(|item| item.strip_prefix(key)?.strip_prefix('='))
+        self.value(block, MISC).split('|').find_map(|item| item.strip_prefix(key)?.strip_prefix('='))
     }
-}
-
-/// A syntactic word of the file, punctuation included.
-struct Node {
-    row: usize,
-    head: Option<usize>,
-    /// Its index among the sentence's words, unless it is punctuation.
-    word: Option<u32>,
-    /// The node from which the search for cycles first came here.
-    visitor: usize,
 }
 
 /// The sentences of a CoNLL-U file. As an iterator it skips those that are all punctuation.
@@ -67,7 +56,6 @@ pub struct Reader<R> {
     first_line: usize,
     block: String,
     rows: Vec<Row>,
-    nodes: Vec<Node>,
     /// The row of each word.
     word_rows: Vec<usize>,
     spans: Vec<Range<usize>>,
@@ -84,7 +72,6 @@ impl<R: BufRead> Reader<R> {
             first_line: 1,
             block: String::new(),
             rows: Vec::new(),
-            nodes: Vec::new(),
             word_rows: Vec::new(),
             spans: Vec::new(),
         }
@@ -132,7 +119,7 @@ impl<R: BufRead> Reader<R> {
         let mut read = || {
             while self.read_block()? {
                 self.read_rows()?;
-                if !self.nodes.is_empty() {
+                if !self.rows.is_empty() {
                     self.build(sentence)?;
                     return Ok(true);
                 }
@@ -178,16 +165,15 @@ impl<R: BufRead> Reader<R> {
 
     fn read_rows(&mut self) -> Result<(), Fault> {
         self.rows.clear();
-        self.nodes.clear();
         let block = self.block.as_str();
-        let mut next = 0;
+        let (mut next, mut expected) = (0, 1);
         for (line, end) in memchr::memchr_iter(b'\n', block.as_bytes()).chain([block.len()]).enumerate() {
             let start = std::mem::replace(&mut next, end + 1);
             let text = block.as_bytes()[start..end].trim_ascii_end();
             if matches!(text.first(), None | Some(b'#')) {
                 continue;
             }
-            let mut row = Row { line, edges: [start as u32; 11], parts: 0 };
+            let mut row = Row { line, edges: [start as u32; 11], parts: 0, head: None };
             let mut columns = 1;
             for (offset, &byte) in text.iter().enumerate() {
                 row.edges[columns.min(10)] = (start + offset + 1) as u32;
@@ -199,15 +185,15 @@ impl<R: BufRead> Reader<R> {
                 return Err((line, cause));
             }
             row.edges[10] = (start + text.len() + 1) as u32;
-            let (id, expected) = (row.column(block, 0), self.nodes.len() + 1);
+            let id = row.column(block, 0);
             if id.parse() == Ok(expected) {
-                let head = match row.column(block, HEAD) {
+                row.head = match row.column(block, HEAD) {
                     "_" => None,
                     head => Some(
                         head.parse().map_err(|_| (line, format!("HEAD is `{head}`, not a word's number")))?,
                     ),
                 };
-                self.nodes.push(Node { row: self.rows.len(), head, word: None, visitor: usize::MAX });
+                expected += 1;
             } else if let Some((first, last)) = id.split_once('-')
                 && let (Ok(first), Ok(last)) = (first.parse::<usize>(), last.parse::<usize>())
                 && first == expected
@@ -279,68 +265,27 @@ impl<R: BufRead> Reader<R> {
         }
         sentence.id = self.comment("sent_id").map(str::to_owned);
         (sentence.start, sentence.open, sentence.continued) = (0, false, false);
-        sentence.given = Given::Words;
-        sentence.words.clear();
         let block = self.block.as_str();
-        for node in &mut self.nodes {
-            let row = &self.rows[node.row];
-            let (form, upos) = (row.column(block, FORM), row.value(block, UPOS));
-            if !is_spoken(form) || (upos == "PUNCT" && !form.contains(char::is_alphanumeric)) {
-                continue;
-            }
-            node.word = Some(sentence.words.len() as u32);
-            self.word_rows.push(node.row);
-            sentence.words.push(self.splitter.word(form, self.spans[node.row].clone()));
-            let Some(word) = sentence.words.last_mut() else { continue };
-            word.upos = upos.into();
-            word.feats = row.value(block, FEATS).into();
-            word.dep = row.value(block, DEPREL).into();
-            let subtypes = row.misc(block, super::SUBTYPES).unwrap_or("");
-            read_morphemes(word, row.value(block, LEMMA), row.value(block, XPOS), subtypes);
-            if node.head.is_some() {
-                sentence.given = Given::Tree;
-            } else if !word.upos.is_empty() || !word.tag.is_empty() {
-                sentence.given = sentence.given.max(Given::Tags);
-            }
-        }
-        self.attach(&mut sentence.words)?;
-        self.splitter.punctuate(sentence);
-        Ok(())
-    }
-
-    /// Checks the tree, and gives each word its nearest ancestor that is no punctuation as its head.
-    fn attach(&mut self, words: &mut [Word]) -> Result<(), Fault> {
-        let count = self.nodes.len();
-        for start in 0..count {
-            let mut at = start;
-            while self.nodes[at].visitor == usize::MAX {
-                self.nodes[at].visitor = start;
-                let line = self.rows[self.nodes[at].row].line;
-                match self.nodes[at].head {
-                    None | Some(0) => break,
-                    Some(head) if head > count => {
-                        return Err((line, format!("HEAD is {head}, but the sentence has {count} words")));
-                    }
-                    Some(head) if self.nodes[head - 1].visitor == start => {
-                        return Err((line, format!("HEAD {head} closes a cycle; a sentence must be a tree")));
-                    }
-                    Some(head) => at = head - 1,
-                }
-            }
-        }
-        for node in &self.nodes {
-            let Some(word) = node.word else { continue };
-            let mut head = node.head;
-            words[word as usize].head = loop {
-                match head.map(|head| head.checked_sub(1).map(|index| &self.nodes[index])) {
-                    None => break Head::Unattached,
-                    Some(None) => break Head::Root,
-                    Some(Some(Node { word: Some(word), .. })) => break Head::Word(*word),
-                    Some(Some(punctuation)) => head = punctuation.head,
-                }
+        let rows = || self.rows.iter().enumerate().filter(|(_, row)| row.parts == 0);
+        let tokens = rows().map(|(index, row)| {
+            let token = Token {
+                form: row.column(block, FORM),
+                lemma: row.value(block, LEMMA),
+                upos: row.value(block, UPOS),
+                tag: row.value(block, XPOS),
+                subtypes: row.misc(block, super::SUBTYPES).unwrap_or(""),
+                feats: row.value(block, FEATS),
+                head: row.head,
+                dep: row.value(block, DEPREL),
+                glued: false,
             };
-        }
-        Ok(())
+            if !token.is_punctuation() {
+                self.word_rows.push(index);
+            }
+            (token, self.spans[index].clone())
+        });
+        let assembled = self.splitter.assemble(sentence, tokens);
+        assembled.map_err(|error| (rows().nth(error.token).map_or(0, |(_, row)| row.line), error.cause))
     }
 }
 
@@ -364,29 +309,4 @@ fn comment<'a>(block: &'a str, key: &str) -> Option<&'a str> {
     let mut comments = block.lines().map_while(|line| line.strip_prefix('#'));
     comments
         .find_map(|line| Some(line.trim_start().strip_prefix(key)?.trim_start().strip_prefix('=')?.trim()))
-}
-
-fn read_morphemes(word: &mut Word, lemma: &str, tags: &str, subtypes: &str) {
-    let subtyped = |tag: &str, subtype: Option<&str>| match subtype {
-        None | Some("" | "_") => SmolStr::new(tag),
-        Some(subtype) => format_smolstr!("{tag}:{subtype}"),
-    };
-    if tags.len() < 3 || !tags.contains('+') {
-        (word.lemma, word.tag) = (fold(lemma), subtyped(tags, Some(subtypes)));
-        return;
-    }
-    // Where the lemma has fewer or more parts than the tag, the first and the last still pair up.
-    let mut forms = lemma.split('+');
-    let last = forms.next_back().unwrap_or("");
-    let count = tags.split('+').count();
-    let mut subtypes = subtypes.split('+');
-    for (index, tag) in tags.split('+').enumerate() {
-        let form = if index + 1 == count {
-            last
-        } else {
-            forms.next().unwrap_or(if index == 0 { last } else { "" })
-        };
-        word.morphemes.push(Morpheme { form: fold(form), tag: subtyped(tag, subtypes.next()) });
-    }
-    (word.lemma, word.tag) = (word.first().0.clone(), word.last().1.clone());
 }
