@@ -9,6 +9,7 @@ mod indices;
 mod jsonl;
 mod lines;
 mod marks;
+mod phrased;
 mod reader;
 mod table;
 pub mod textgrid;

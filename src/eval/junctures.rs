@@ -1,7 +1,7 @@
 //! The junctures of a text, named by the letters and digits before them, so that scores need no tokeniser.
 
-use crate::corpus::{Break, is_spoken};
-use crate::text::Level;
+use crate::corpus::{Break, Offsets, Utterance, is_spoken};
+use crate::text::{Level, Sentence, fold};
 
 /// The gaps between the letters and digits of one text. Gap `n` follows the `n`th of them.
 #[derive(Clone, Debug)]
@@ -53,4 +53,47 @@ impl Junctures {
         }
         gaps
     }
+
+    /// Which gaps are junctures of these sentences at which a break could fall.
+    pub fn between_words(&self, text: &str, sentences: &[Sentence]) -> Vec<bool> {
+        let (mut gaps, mut offsets) = (vec![false; self.punctuated.len()], Offsets::new(text));
+        for sentence in sentences {
+            for juncture in sentence.junctures.iter().filter(|juncture| !juncture.bound) {
+                gaps[offsets.to_byte(sentence.start + juncture.at).spoken] = true;
+            }
+        }
+        gaps
+    }
+}
+
+/// An utterance's letters and digits. Two utterances with the same ones have the same junctures.
+pub(super) fn letters(utterance: &Utterance) -> String {
+    utterance
+        .text
+        .chars()
+        .filter(|&c| is_spoken(c))
+        .flat_map(|c| fold(c.encode_utf8(&mut [0; 4])).chars().next())
+        .collect()
+}
+
+/// The words around a code point, with `mark` at the juncture there.
+pub(super) fn context(text: &str, at: usize, mark: &str) -> String {
+    const REACH: usize = 30;
+    let (left, right) = text.split_at(Offsets::new(text).to_point(at).bytes);
+    let stop = right.find(|c: char| c.is_whitespace() || is_spoken(c)).unwrap_or(right.len());
+    let (left, right) = text.split_at(left.len() + stop);
+    let from = left
+        .char_indices()
+        .rev()
+        .nth(REACH)
+        .map(|(byte, _)| left[byte..].split_once(' ').map_or(&left[byte..], |(_, rest)| rest));
+    let to = right.char_indices().nth(REACH).map(|(byte, _)| {
+        right[..byte].trim_start().rsplit_once(' ').map_or(&right[..byte], |(start, _)| start)
+    });
+    let (left, right) = (
+        from.map_or(left.into(), |left| format!("…{left}")),
+        to.map_or(right.into(), |right| format!("{right}…")),
+    );
+    let line = format!("{left} {mark} {right}").replace(char::is_control, " ");
+    line.split_whitespace().collect::<Vec<_>>().join(" ")
 }

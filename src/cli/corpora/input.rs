@@ -95,6 +95,21 @@ impl CorpusArgs {
         Ok(self.reporting(path, corpus::Options { unlabelled: true, ..self.options() }.open(path)?))
     }
 
+    /// The utterances of a corpus that lists its breaks, and so not of one that has only a teacher's odds.
+    pub fn open_gold(
+        &self,
+        path: &Path,
+    ) -> Result<impl Iterator<Item = Result<Utterance, corpus::Error>> + use<'_>, corpus::Error> {
+        let silver = corpus::Error::new(
+            path.display(),
+            "this utterance has `odds` but no `breaks`, and breaks are needed here",
+        );
+        Ok(self.open(path)?.map(move |utterance| match utterance? {
+            utterance if utterance.silver => Err(silver.clone().on_line(utterance.line)),
+            utterance => Ok(utterance),
+        }))
+    }
+
     /// Every utterance of a labelled corpus, in memory.
     pub fn load(&self, path: &Path) -> Result<Vec<Utterance>, corpus::Error> {
         self.open(path)?.collect()

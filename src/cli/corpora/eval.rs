@@ -1,0 +1,151 @@
+//! `rulec eval`: a pack's breaks, or a file of predictions, against a corpus's.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, bail, ensure};
+use rayon::prelude::*;
+
+use super::{CorpusArgs, protect_inputs, scores};
+use crate::cli::choice::PackChoice;
+use crate::corpus::{Labelled, Utterance};
+use crate::eval::{Report, Scorer};
+use crate::files;
+use crate::pack::Pack;
+use crate::runtime::{Decider, Options};
+use crate::text::Splitter;
+
+/// How many utterances are phrased at a time, across the cores.
+const BATCH: usize = 1024;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The labelled corpus
+    #[arg(value_name = "CORPUS")]
+    gold: PathBuf,
+    /// Another system's breaks for the same utterances in the same order, to score in place of a pack's
+    #[arg(conflicts_with_all = ["rate", "rules_only"])]
+    predicted: Option<PathBuf>,
+    /// The speaking rate: 1 is normal, higher has fewer breaks
+    #[arg(long, value_name = "R")]
+    rate: Option<f32>,
+    /// Score the rules without the model
+    #[arg(long)]
+    rules_only: bool,
+    /// Write every score as JSON
+    #[arg(long)]
+    json: bool,
+    /// Draw precision against recall, as SVG
+    #[arg(long, value_name = "FILE", alias = "svg")]
+    curve: Option<PathBuf>,
+    #[command(flatten)]
+    pack: PackChoice,
+    #[command(flatten)]
+    corpus: CorpusArgs,
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let Arguments { gold, predicted, curve, pack, corpus, .. } = &arguments;
+    if let Some(curve) = curve {
+        protect_inputs(
+            curve,
+            [gold]
+                .into_iter()
+                .chain(predicted)
+                .chain(&pack.rules)
+                .chain(&pack.pack)
+                .chain(&corpus.transcripts),
+        )?;
+    }
+    let scorer = match predicted {
+        Some(predicted) => score_file(&arguments, predicted)?,
+        None => score_pack(&arguments, &pack.load()?)?,
+    };
+    let report = scorer.report();
+    ensure!(
+        report.junctures > 0,
+        "{} has no juncture to score: it needs an utterance of two words or more",
+        gold.display()
+    );
+    if let Some(path) = curve {
+        draw(&scorer, &report, gold, path)?;
+    }
+    let mut out = io::stdout().lock();
+    match arguments.json {
+        true => writeln!(out, "{}", serde_json::to_string(&report)?)?,
+        false => scores::write(&mut out, &report)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn score_pack(arguments: &Arguments, pack: &Pack) -> anyhow::Result<Scorer> {
+    let options = Options { rate: arguments.rate.unwrap_or(1.0), rules_only: arguments.rules_only };
+    let (slowest, fastest) = Options::RATES.into_inner();
+    ensure!(
+        Options::RATES.contains(&options.rate),
+        "`--rate` must lie between {slowest} and {fastest}; 1 is normal"
+    );
+    let (mut scorer, mut utterances) = (Scorer::default(), arguments.corpus.open_gold(&arguments.gold)?);
+    loop {
+        let batch: Vec<Utterance> = utterances.by_ref().take(BATCH).collect::<Result<_, _>>()?;
+        if batch.is_empty() {
+            return Ok(scorer);
+        }
+        let phrase = |decider: &mut Decider, utterance| {
+            let mut labelled = Labelled::analyse(utterance, decider);
+            (labelled.predict(decider, &options), labelled)
+        };
+        let phrased: Vec<_> =
+            batch.into_par_iter().with_min_len(64).map_init(|| Decider::new(pack), phrase).collect();
+        for (predicted, labelled) in &phrased {
+            scorer.add(&labelled.utterance, predicted, &labelled.sentences);
+        }
+    }
+}
+
+fn score_file(arguments: &Arguments, path: &Path) -> anyhow::Result<Scorer> {
+    let Arguments { gold: gold_path, pack, corpus, .. } = arguments;
+    let mut decider = pack.is_given().then(|| pack.load()).transpose()?.map(|pack| Decider::new(&pack));
+    let splitter = Splitter::default();
+    let (mut scorer, mut golds) = (Scorer::default(), corpus.open_gold(gold_path)?);
+    // The flags describe the corpus; predictions in JSONL need none of them.
+    let plain = CorpusArgs::default();
+    let is_jsonl = crate::corpus::Format::of_name(path) == Some(crate::corpus::Format::Jsonl);
+    let mut predictions = if is_jsonl { &plain } else { corpus }.open_gold(path)?;
+    let (ours, theirs) = (gold_path.display(), path.display());
+    loop {
+        match (golds.next().transpose()?, predictions.next().transpose()?) {
+            (None, None) => return Ok(scorer),
+            (Some(gold), None) => {
+                bail!("{theirs} ends before {} of {ours}; both need the same utterances", gold.name())
+            }
+            (None, Some(extra)) => {
+                bail!("{ours} ends before {} of {theirs}; both need the same utterances", extra.name())
+            }
+            (Some(gold), Some(predicted)) => {
+                ensure!(
+                    Scorer::can_compare(&gold, &predicted),
+                    "{} of {theirs} has other words than {} of {ours}; both need the same utterances in the same order",
+                    predicted.name(),
+                    gold.name(),
+                );
+                let sentences = match &mut decider {
+                    Some(decider) => decider.sentences(&gold.text),
+                    None => splitter.split(&gold.text),
+                };
+                scorer.add(&gold, &predicted, &sentences);
+            }
+        }
+    }
+}
+
+fn draw(scorer: &Scorer, report: &Report, corpus: &Path, path: &Path) -> anyhow::Result<()> {
+    let curves =
+        scorer.curves.as_ref().context("a curve needs chances, and these predictions have no `odds`")?;
+    let levels: Vec<_> =
+        Report::LEVELS.into_iter().filter(|level| report.labelled_levels.contains(level)).collect();
+    let (title, tally) = (corpus.file_name().unwrap_or_default().to_string_lossy(), scorer.tally());
+    let svg = curves.svg(&title, &levels, |level, bare| tally.counts(level, bare))?;
+    Ok(files::replace(path, svg)?)
+}
