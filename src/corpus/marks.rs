@@ -1,11 +1,12 @@
 //! Text with its breaks marked in it: DataBaker's `#1` to `#4`, and `#`, `//H`, `///L` (Kim et al. 2021).
 //!
-//! A line is an utterance, after an optional id and a tab. A backslash makes a `#` or a `/` plain text.
+//! The second notation also takes the bars of `rulec phrase`: `|`, `||` and `|||`. A line is an utterance,
+//! after an optional id and a tab. A backslash makes a `#`, a `/` or a `|` plain text.
 
 use std::io::{self, Write};
 
 use super::lines::Lines;
-use super::words::{Builder, is_ideographic, to_word_end};
+use super::words::{Builder, is_ideographic, is_unspaced, to_word_end};
 use super::{Break, Error, Format, Utterance};
 use crate::text::Level;
 
@@ -30,6 +31,13 @@ fn mark(format: Format, before: &str, rest: &str) -> Option<(usize, Option<Break
         // A `#` that starts a word is a hashtag or a number sign.
         (Format::Marks, '#') if !(apart && nth(1).is_some_and(|c| c.is_ascii_alphanumeric())) => {
             Some((bytes(1), Some(Break::default())))
+        }
+        (Format::Marks, '|') => {
+            let bars = rest.chars().take_while(|&c| narrow(c) == '|').count();
+            let is_mark =
+                (apart && nth(bars).is_none_or(char::is_whitespace)) || before.ends_with(is_unspaced);
+            let found = Level::from_number(bars.min(4) as u8 + 1).map(|level| Break::new(0, level));
+            is_mark.then(|| (bytes(bars), found))
         }
         (Format::Marks, '/') => {
             let slashes = rest.chars().take_while(|&c| narrow(c) == '/').count();
@@ -72,7 +80,7 @@ fn parts(format: Format, line: &str, from: usize) -> Vec<Part> {
         let escaped = line[at + c.len_utf8()..]
             .chars()
             .next()
-            .filter(|&next| c == '\\' && "#/\\".contains(narrow(next)));
+            .filter(|&next| c == '\\' && "#/|\\".contains(narrow(next)));
         if let Some(next) = escaped {
             text.push(next);
             at += 1 + next.len_utf8();
@@ -93,6 +101,11 @@ fn parts(format: Format, line: &str, from: usize) -> Vec<Part> {
 
 /// Which notation these lines use, if a fifth of them or more have a mark.
 pub(super) fn notation(lines: &[&str]) -> Option<Format> {
+    // Bars between all the words of a text, up to its last, are a segmenter's.
+    let is_segmented = |line: &str| line.ends_with('|') && !line.trim_end_matches('|').ends_with(' ');
+    if lines.iter().any(|line| is_segmented(line)) {
+        return None;
+    }
     let marked = |format| lines.iter().filter(|line| parts(format, line, 0).len() > 1).count();
     let (numbered, slashed) = (marked(Format::Databaker), marked(Format::Marks));
     let (format, count) =
@@ -144,7 +157,7 @@ pub(super) fn read(lines: &mut Lines, format: Format) -> Result<Option<Utterance
             Part::Mark(place, None) => {
                 let cause = match format {
                     Format::Databaker => "a mark is one of #1 to #4; write `\\#` for a plain #",
-                    _ => "a mark has one to four slashes; write `\\/` for a plain slash",
+                    _ => "a mark has at most four slashes or three bars; put a backslash before a plain one",
                 };
                 return Err(lines.error_at(place, cause));
             }
@@ -176,7 +189,7 @@ pub(super) fn holds_tone(tone: &str) -> bool {
 }
 
 fn escaped(text: &str, format: Format) -> String {
-    let special = if format == Format::Databaker { "#\\" } else { "#/\\" };
+    let special = if format == Format::Databaker { "#\\" } else { "#/|\\" };
     text.chars().flat_map(|c| special.contains(narrow(c)).then_some('\\').into_iter().chain([c])).collect()
 }
 

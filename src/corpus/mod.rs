@@ -26,5 +26,5 @@ pub use lines::open_text;
 pub use reader::{Options, Reader, load, open};
 pub use table::as_text_cell;
 pub use utterance::{Break, Utterance};
-pub use words::{Piece, is_unspaced};
+pub use words::{Piece, is_ideographic, is_unspaced};
 pub use writer::{Losses, Writer};

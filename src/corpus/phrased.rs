@@ -2,7 +2,7 @@
 
 use super::{Break, Labelled, Utterance};
 use crate::runtime::{Decider, Decision, Options};
-use crate::text::Level;
+use crate::text::{Level, Word};
 
 impl Labelled {
     /// Splits and analyses an utterance. One from CoNLL-U keeps its own words, tags and tree.
@@ -14,7 +14,7 @@ impl Labelled {
         // The corpus was read with no language in mind.
         let splitter = decider.pack().splitter();
         for word in &mut sentence.words {
-            let own = splitter.word(&sentence.text[word.span.clone()], word.span.clone());
+            let own = Word::new(&sentence.text, word.span.clone(), splitter.orthography());
             if own.form == word.form {
                 (word.syllables, word.stress) = (own.syllables, own.stress);
             }

@@ -60,6 +60,8 @@ pub struct Utterance {
     pub unlabelled: Vec<usize>,
     /// The words, tags and tree that came with it, from CoNLL-U.
     pub sentence: Option<Box<Sentence>>,
+    /// Its lines of CoNLL-U, and the index among them of each word's, to be written back as they came.
+    pub source: Option<Box<(String, Vec<usize>)>>,
     /// Its times, from a TextGrid.
     pub timing: Option<Box<Timing>>,
     /// The line of its file on which it starts; 0 where it has none.

@@ -6,17 +6,15 @@ use unicode_properties::{
 use unicode_script::{Script, UnicodeScript};
 
 use super::{Break, Utterance, is_spoken};
-use crate::text::Level;
+use crate::text::{Level, is_unspaced_letter};
 
 /// Whether a character belongs to a script that puts no spaces between words, or is its punctuation.
 pub fn is_unspaced(c: char) -> bool {
-    is_ideographic(c)
-        || (!c.is_ascii()
-            && matches!(c.script(), Script::Thai | Script::Lao | Script::Khmer | Script::Myanmar))
+    is_unspaced_letter(c) || is_ideographic(c)
 }
 
 /// Whether a character is Chinese or Japanese, where a space in a corpus is never part of the text.
-pub(super) fn is_ideographic(c: char) -> bool {
+pub fn is_ideographic(c: char) -> bool {
     matches!(c, '\u{3001}'..='\u{30ff}' | '\u{ff01}'..='\u{ff0f}' | '\u{ff1a}'..='\u{ff1f}')
         || (c >= '\u{2e80}' && c.script() == Script::Han)
 }
