@@ -30,16 +30,15 @@ pub fn morpheme_keys(form: &str) -> [Key; 2] {
 pub struct Extractor {
     /// The key of each rule's vote.
     votes: Vec<Key>,
-    uses_rules: bool,
     /// Whether junctures lie between characters, so that each position is one.
     by_character: bool,
     matches: Vec<Matches>,
 }
 
 impl Extractor {
-    pub fn new(program: &Program, uses_rules: bool, by_character: bool) -> Extractor {
+    pub fn new(program: &Program, by_character: bool) -> Extractor {
         let votes = program.rules().iter().map(|rule| super::vote_key(rule, program.labels())).collect();
-        Extractor { votes, uses_rules, by_character, matches: Vec::new() }
+        Extractor { votes, by_character, matches: Vec::new() }
     }
 
     /// The key of each rule's vote, by `RuleId`.
@@ -82,9 +81,7 @@ impl Extractor {
                 n == 0 && sentence.continued,
             ];
             keys.number(FLAGS, flags.iter().fold(0, |bits, &flag| bits << 1 | u64::from(flag)));
-            if self.uses_rules {
-                self.add_rules(keys, program, matcher, n);
-            }
+            self.add_rules(keys, program, matcher, n);
             keys.end();
         }
     }

@@ -27,8 +27,6 @@ pub struct BreakModel {
     /// What training added to the bonus of each rule that it knew, in the order of [`vote_key`].
     pub trust: Vec<(Key, f32)>,
     pub collocations: Collocations,
-    /// Whether the rules' votes and distances are inputs. Only experiments train without them.
-    pub uses_rules: bool,
     /// The labels and features at the time of training.
     pub labels: Labels,
     pub features: Vec<FeatureInfo>,
@@ -50,7 +48,7 @@ impl BreakModel {
     /// What the vote of the rule with this key adds to its label's score.
     pub fn bonus(&self, key: Key) -> f32 {
         let known = self.trust.binary_search_by_key(&key, |entry| entry.0);
-        if self.uses_rules { VOTE_BONUS + known.map_or(0.0, |place| self.trust[place].1) } else { 0.0 }
+        VOTE_BONUS + known.map_or(0.0, |place| self.trust[place].1)
     }
 
     /// Why the model should be trained again for these rules, if it should.

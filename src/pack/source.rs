@@ -98,7 +98,9 @@ impl Folder {
             tags: set(tags.map(SmolStr::as_str)),
             deps: set(parser.iter().flat_map(|parser| &parser.relations).map(SmolStr::as_str)),
             feats: set(classes.flat_map(|class| class.feats.split('|'))),
-            has_parser: parser.is_some_and(|parser| !parser.relations.is_empty()),
+            // A pack that names a treebank will have a parser once it is trained.
+            has_parser: parser
+                .map_or(!self.manifest.analyser.treebank.is_empty(), |parser| !parser.relations.is_empty()),
             lone: self.is_lone(),
         }
     }

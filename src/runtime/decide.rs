@@ -66,8 +66,7 @@ pub struct Decider {
 
 impl Decider {
     pub fn new(pack: &Pack) -> Decider {
-        let uses_rules = pack.model().is_some_and(|model| model.uses_rules);
-        let extractor = Extractor::new(pack.program(), uses_rules, pack.manifest().text.inside);
+        let extractor = Extractor::new(pack.program(), pack.manifest().text.inside);
         let bonuses = pack.model().map(|model| {
             let state = |label: LabelId| model.states.of(pack.labels()[label].level);
             let rules = pack.program().rules().iter().zip(extractor.votes());

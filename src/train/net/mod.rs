@@ -1,0 +1,21 @@
+//! The networks in `f32`, with their gradients: what training moves, and the reference that the int8
+//! kernels are tested against.
+
+mod dense;
+mod fit;
+mod gaps;
+mod lstm;
+mod noise;
+mod optimiser;
+mod parser;
+mod trunk;
+
+pub use fit::{Schedule, fit};
+pub use gaps::{Gap, GapExample, GapTask, Target};
+pub use parser::{ParserExample, ParserTask, Truth};
+pub use trunk::{Network, Shape, Vocabulary};
+
+type Matrix = ndarray::Array2<f32>;
+
+#[cfg(test)]
+mod tests;

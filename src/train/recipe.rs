@@ -1,0 +1,78 @@
+//! Reads the data that a pack's `pack.toml` names.
+
+use std::collections::BTreeMap;
+use std::io::BufRead;
+use std::path::{Path, PathBuf};
+
+use super::{Corpus, Error, Plan, read_treebank};
+use crate::analysis::Lexicon;
+use crate::corpus::{self, Utterance};
+use crate::pack::{CorpusRecipe, Manifest};
+use crate::text::{Sentence, fold};
+
+pub struct Reader<'a> {
+    pub manifest: &'a Manifest,
+    /// The folders in which a relative path is looked for, in order.
+    pub roots: &'a [PathBuf],
+    /// Reads one corpus file, or a folder of TextGrids.
+    pub load: &'a dyn Fn(&Path) -> Result<Vec<Utterance>, Error>,
+}
+
+impl Reader<'_> {
+    /// The treebank and its dev set, which may be empty.
+    pub fn treebank(&self) -> Result<(Vec<Sentence>, Vec<Sentence>), Error> {
+        let read = |paths: &[PathBuf]| {
+            let files = paths.iter().map(|path| read_treebank(&self.find(path)?, self.manifest));
+            Ok::<_, Error>(files.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+        };
+        let recipe = &self.manifest.analyser;
+        Ok((read(&recipe.treebank)?, read(recipe.dev.as_slice())?))
+    }
+
+    /// The word list. Classes past the most that a lexicon holds share the last.
+    pub fn lexicon(&self) -> Result<Lexicon, Error> {
+        let Some(path) = &self.manifest.analyser.lexicon else { return Ok(Lexicon::default()) };
+        let path = self.find(path)?;
+        let (mut words, mut classes) = (Vec::new(), BTreeMap::new());
+        for (n, line) in corpus::open_text(&path)?.lines().enumerate() {
+            let line = line.map_err(|error| corpus::Error::new(path.display(), error).on_line(n + 1))?;
+            let (word, class) = line.split_once('\t').unwrap_or((&line, ""));
+            let next = (classes.len() + 1).min(Lexicon::CLASSES.into()) as u8;
+            words.push((fold(word.trim()), *classes.entry(class.trim().to_owned()).or_insert(next)));
+        }
+        Ok(Lexicon::new(words.iter().map(|(word, class)| (word.as_str(), *class))))
+    }
+
+    pub fn plan(&self, seed: u64) -> Result<Plan, Error> {
+        let recipe = &self.manifest.breaks;
+        let dev =
+            |path: &PathBuf| self.corpus(&CorpusRecipe { files: vec![path.clone()], ..Default::default() });
+        Ok(Plan {
+            corpora: recipe.corpus.iter().map(|corpus| self.corpus(corpus)).collect::<Result<_, _>>()?,
+            dev: recipe.dev.iter().map(dev).collect::<Result<_, _>>()?,
+            levels: recipe.levels.clone(),
+            vectors: recipe.vectors.as_deref().map(|path| self.find(path)).transpose()?,
+            size: recipe.size,
+            polish: recipe.polish,
+            adapt: false,
+            seed,
+        })
+    }
+
+    fn corpus(&self, recipe: &CorpusRecipe) -> Result<Corpus, Error> {
+        let mut utterances = Vec::new();
+        for path in &recipe.files {
+            utterances.extend((self.load)(&self.find(path)?)?);
+        }
+        let name = recipe.files.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
+        let CorpusRecipe { levels, repeat, polish, .. } = recipe.clone();
+        Ok(Corpus { name, utterances, levels, repeat, polish })
+    }
+
+    fn find(&self, path: &Path) -> Result<PathBuf, Error> {
+        self.roots.iter().map(|root| root.join(path)).find(|path| path.exists()).ok_or_else(|| {
+            let hint = if path.is_relative() { "; name the folder that holds it with --data" } else { "" };
+            format!("cannot find {}{hint}", path.display()).into()
+        })
+    }
+}
