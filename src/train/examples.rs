@@ -35,8 +35,7 @@ impl<'a> Maker<'a> {
     }
 
     pub fn label(&mut self, utterance: Utterance) -> Labelled {
-        let sentences = self.decider.sentences(&utterance.text);
-        Labelled::new(utterance, sentences)
+        Labelled::analyse(utterance, &mut self.decider)
     }
 
     /// An example for each sentence and for a worn copy of some. The corpus tells `labelled` levels apart.
