@@ -9,19 +9,20 @@ use rayon::prelude::*;
 
 use super::{CorpusArgs, protect_inputs, scores};
 use crate::cli::choice::PackChoice;
-use crate::corpus::{Labelled, Utterance};
+use crate::corpus::{self, Format, Labelled, Utterance};
 use crate::eval::{Report, Scorer};
 use crate::files;
 use crate::pack::Pack;
 use crate::runtime::{Decider, Options};
 use crate::text::Splitter;
+use crate::train::{read_treebank, score_analyser};
 
 /// How many utterances are phrased at a time, across the cores.
 const BATCH: usize = 1024;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The labelled corpus
+    /// The labelled corpus; or a treebank with no breaks, to score the analyser
     #[arg(value_name = "CORPUS")]
     gold: PathBuf,
     /// Another system's breaks for the same utterances in the same order, to score in place of a pack's
@@ -60,7 +61,18 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     }
     let scorer = match predicted {
         Some(predicted) => score_file(&arguments, predicted)?,
-        None => score_pack(&arguments, &pack.load()?)?,
+        None => {
+            let pack = pack.load()?;
+            let is_treebank = |error: &anyhow::Error| {
+                error.downcast_ref().is_some_and(corpus::Error::is_plain_treebank)
+                    && gold.is_file()
+                    && curve.is_none()
+            };
+            match score_pack(&arguments, &pack) {
+                Err(error) if is_treebank(&error) => return score_analysis(&arguments, &pack),
+                scored => scored?,
+            }
+        }
     };
     let report = scorer.report();
     ensure!(
@@ -104,6 +116,24 @@ fn score_pack(arguments: &Arguments, pack: &Pack) -> anyhow::Result<Scorer> {
     }
 }
 
+/// A treebank that labels no breaks judges the pack's analyser.
+fn score_analysis(arguments: &Arguments, pack: &Pack) -> anyhow::Result<ExitCode> {
+    let path = &arguments.gold;
+    let analyser = pack.analyser().with_context(|| {
+        format!("{} labels no breaks, and the pack has no analyser to score on it", path.display())
+    })?;
+    let treebank = read_treebank(path, pack.manifest())?;
+    ensure!(!treebank.is_empty(), "{} has no sentences", path.display());
+    let scores = score_analyser(analyser, pack.splitter(), &treebank);
+    let line = if arguments.json {
+        serde_json::to_string(&scores)?
+    } else {
+        format!("No breaks are labelled, so this scores the analyser.\n{scores}")
+    };
+    writeln!(io::stdout(), "{line}")?;
+    Ok(ExitCode::SUCCESS)
+}
+
 fn score_file(arguments: &Arguments, path: &Path) -> anyhow::Result<Scorer> {
     let Arguments { gold: gold_path, pack, corpus, .. } = arguments;
     let mut decider = pack.is_given().then(|| pack.load()).transpose()?.map(|pack| Decider::new(&pack));
@@ -111,7 +141,7 @@ fn score_file(arguments: &Arguments, path: &Path) -> anyhow::Result<Scorer> {
     let (mut scorer, mut golds) = (Scorer::default(), corpus.open_gold(gold_path)?);
     // The flags describe the corpus; predictions in JSONL need none of them.
     let plain = CorpusArgs::default();
-    let is_jsonl = crate::corpus::Format::of_name(path) == Some(crate::corpus::Format::Jsonl);
+    let is_jsonl = Format::of_name(path) == Some(Format::Jsonl);
     let mut predictions = if is_jsonl { &plain } else { corpus }.open_gold(path)?;
     let (ours, theirs) = (gold_path.display(), path.display());
     loop {
