@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 use super::net::{self, Network, ParserExample, ParserTask, Truth, Vocabulary};
 use super::sizes::Settled;
 use super::wear::{self, Wear};
-use super::{Error, Event, Progress, lemmatiser, score_analyser, segmenter};
+use super::{Error, Event, Progress, contractions, lemmatiser, score_analyser, segmenter};
 use crate::analysis::{Analyser, Lexicon, WordClass, parser};
 use crate::nn::Keys;
 use crate::pack::Manifest;
@@ -40,6 +40,7 @@ pub fn train_analyser(
         dev = super::hold_back(&mut treebank, |sentence| &sentence.text);
     }
     let splitter = Splitter::new(&manifest.text);
+    treebank.iter_mut().for_each(|sentence| contractions::rejoin(sentence, &splitter));
     let segmenter = segmenter::train([&treebank, &dev], &splitter, &lexicon, seed, progress)?;
 
     let classes =

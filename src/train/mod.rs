@@ -4,6 +4,7 @@ mod analyser;
 mod breaks;
 mod calibration;
 mod collocations;
+mod contractions;
 mod examples;
 mod lemmatiser;
 mod net;

@@ -1,0 +1,7 @@
+//! Packs from end to end: making, training, building and loading them, and what their models decide.
+
+mod algorithms;
+mod decisions;
+mod files;
+mod toy;
+mod training;
