@@ -7,7 +7,7 @@ use super::net::GapExample;
 use crate::eval::Counts;
 use crate::model::{States, VOTE_BONUS};
 use crate::nn::Buffers;
-use crate::nn::crf::{Lattice, Scores, Transitions};
+use crate::nn::crf::{Lattice, MAX_STATES, Scores, Transitions};
 
 /// The cuts tried: each whole per cent.
 const CUTS: usize = 100;
@@ -44,10 +44,11 @@ impl Curves {
             |trials: &Vec<Trial>| trials.par_iter().map_init(Default::default, outcomes).flatten().collect();
         let corpora: Vec<Vec<(Scores, usize)>> = dev.iter().map(corpus).collect();
         let level = |state: usize| {
-            // A corpus speaks for a level only if it has breaks on both sides of it.
+            // A corpus speaks for a level only if it has more than stray labels on both sides of it.
             let tells = |corpus: &&Vec<(Scores, usize)>| {
-                corpus.iter().any(|&(_, gold)| gold >= state)
-                    && corpus.iter().any(|&(_, gold)| gold == state - 1)
+                let count = |states: std::ops::Range<usize>| corpus.iter().filter(|o| states.contains(&o.1)).count();
+                let fewer = count(state..MAX_STATES).min(count(state - 1..state));
+                fewer > 0 && (state == 1 || 20 * fewer >= count(1..MAX_STATES))
             };
             corpora.iter().filter(tells).map(|corpus| curve(corpus, state)).collect()
         };
