@@ -21,8 +21,14 @@ fn main() -> Result<(), String> {
     let both = |inputs| layer(inputs, 4 * HIDDEN).map(|layer| [layer.clone(), layer]);
     let keys: Vec<_> = (0..MORPHEMES).map(|n| Keys::of_number(0, n)).collect();
     let embedding = Embedding::new(&keys, &weights(keys.len() * INPUTS), INPUTS);
-    let encoder = Encoder { embedding, layers: vec![BiLstm { input: both(INPUTS)?, recurrent: both(HIDDEN)? }] };
-    let net = GapNet { encoder, gap: layer(4 * HIDDEN, 64)?, output: layer(64, 3)?, transitions: Default::default() };
+    let encoder =
+        Encoder { embedding, layers: vec![BiLstm { input: both(INPUTS)?, recurrent: both(HIDDEN)? }] };
+    let net = GapNet {
+        encoder,
+        gap: layer(4 * HIDDEN, 64)?,
+        output: layer(64, 3)?,
+        transitions: Default::default(),
+    };
     net.validate()?;
     for cpu in Cpu::available() {
         let (mut buffers, mut scores, mut lattice) = (Buffers::default(), Vec::new(), Lattice::default());
@@ -34,7 +40,9 @@ fn main() -> Result<(), String> {
                 buffers.keys.clear();
                 for _ in 0..WORDS {
                     words += 1;
-                    (0..2).for_each(|side| buffers.keys.number(0, u64::from(Keys::of_number(side, words)) % MORPHEMES));
+                    (0..2).for_each(|side| {
+                        buffers.keys.number(0, u64::from(Keys::of_number(side, words)) % MORPHEMES)
+                    });
                     buffers.keys.end();
                 }
                 net.score(&mut buffers, WORDS, &mut scores);
@@ -43,7 +51,11 @@ fn main() -> Result<(), String> {
             fastest = fastest.min(round.elapsed());
         }
         let name = format!("{cpu:?}");
-        println!("{} {:.0}", name.split('(').next().unwrap_or(""), (10 * WORDS) as f64 / fastest.as_secs_f64());
+        println!(
+            "{} {:.0}",
+            name.split('(').next().unwrap_or(""),
+            (10 * WORDS) as f64 / fastest.as_secs_f64()
+        );
     }
     Ok(())
 }

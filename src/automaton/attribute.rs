@@ -99,6 +99,7 @@ impl Text {
 /// A declared `attribute`: a value for each listed key.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Table {
+    pub name: SmolStr,
     /// Never a declared attribute.
     pub key: Text,
     #[serde(serialize_with = "in_order")]

@@ -92,8 +92,13 @@ impl Checker<'_> {
             test: self.bounded(test, item.name.span)?,
             inside: self.arena.traits(test).inside,
         };
-        let outline =
-            RuleOutline { definition, conjuncts, examples: rule.examples.clone(), overridden_by: Vec::new() };
+        let outline = RuleOutline {
+            definition,
+            conjuncts,
+            examples: rule.examples.clone(),
+            needs: self.arena.traits(test).needs,
+            overridden_by: Vec::new(),
+        };
         Some(Draft { info, outline, overrides: overrides? })
     }
 

@@ -268,7 +268,7 @@ impl Checker<'_> {
         let members: BTreeSet<SmolStr> = values.values().cloned().collect();
         let numeric = members.iter().all(|value| value.parse().is_ok_and(f32::is_finite));
         self.outline.definitions[id.0 as usize].members = members.into_iter().collect();
-        self.arena.logic.tables.push(Table { key, values });
+        self.arena.logic.tables.push(Table { name: self.outline[id].name.clone(), key, values });
         Some(Meaning::Table(self.arena.logic.tables.len() as u32 - 1, numeric))
     }
 }

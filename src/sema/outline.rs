@@ -4,7 +4,7 @@ use serde::Serialize;
 use smol_str::SmolStr;
 
 use super::Vocabulary;
-use crate::automaton::{NodeId, RuleId, TextId};
+use crate::automaton::{Needs, NodeId, RuleId, TextId};
 use crate::syntax::ast::Example;
 use crate::syntax::{Code, Diagnostic, FileId, Span};
 
@@ -70,6 +70,7 @@ pub struct RuleOutline {
     pub definition: DefinitionId,
     pub conjuncts: Vec<Conjunct>,
     pub examples: Vec<Example>,
+    pub needs: Needs,
     /// The rules that say `overrides` of this one.
     pub overridden_by: Vec<RuleId>,
 }

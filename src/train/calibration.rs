@@ -46,7 +46,8 @@ impl Curves {
         let level = |state: usize| {
             // A corpus speaks for a level only if it has more than stray labels on both sides of it.
             let tells = |corpus: &&Vec<(Scores, usize)>| {
-                let count = |states: std::ops::Range<usize>| corpus.iter().filter(|o| states.contains(&o.1)).count();
+                let count =
+                    |states: std::ops::Range<usize>| corpus.iter().filter(|o| states.contains(&o.1)).count();
                 let fewer = count(state..MAX_STATES).min(count(state - 1..state));
                 fewer > 0 && (state == 1 || 20 * fewer >= count(1..MAX_STATES))
             };

@@ -1,0 +1,180 @@
+//! `rulec diff`: the junctures of a corpus that two versions of the rules label differently.
+
+use std::borrow::Cow;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context, ensure};
+
+use super::counted;
+use crate::check::{Diff, Group, Outcome, Subject};
+use crate::cli::choice::PackChoice;
+use crate::cli::corpora::CorpusArgs;
+use crate::pack::{Folder, Pack};
+use crate::runtime::Options;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A pack or a .rules file; or a git revision, for NEW as it was then
+    old: PathBuf,
+    /// A pack or a .rules file [default: what the flags name, else the current folder]
+    new: Option<PathBuf>,
+    /// Text or a corpus; with labels, changes are counted as fixed or broken
+    #[arg(long, value_name = "FILE", required = true)]
+    corpus: Vec<PathBuf>,
+    /// Leave the models out
+    #[arg(long)]
+    rules_only: bool,
+    /// How many changes to show for each rule
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    show: usize,
+    /// Write every change as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    pack: PackChoice,
+    #[command(flatten)]
+    reading: CorpusArgs,
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let choice = &arguments.pack;
+    let subject = |path: &Path| -> anyhow::Result<Subject> {
+        ensure!(path.exists(), "there is no {}", path.display());
+        let is_pack = path.is_dir() || path.extension().is_some_and(|extension| extension == "pack");
+        Ok(match is_pack {
+            true => Subject::new(Folder::open(path)?, choice.rules.clone()),
+            false if choice.is_given() => {
+                Subject::new(choice.folder()?, [&[path.to_owned()], &choice.rules[..]].concat())
+            }
+            false => Subject::locate(path)?,
+        })
+    };
+    let new = match &arguments.new {
+        Some(path) => subject(path)?,
+        None => Subject::new(choice.folder()?, choice.rules.clone()),
+    };
+    let load = |subject: &Subject| subject.folder.load(&subject.user);
+    let old = if arguments.old.exists() {
+        load(&subject(&arguments.old)?)?
+    } else {
+        at_revision(&new, &arguments.old.to_string_lossy())?
+    };
+    let mut diff =
+        Diff::new(&old, &load(&new)?, Options { rules_only: arguments.rules_only, ..Options::default() });
+    for path in &arguments.corpus {
+        arguments
+            .reading
+            .open_unlabelled(path)?
+            .try_for_each(|utterance| utterance.map(|it| diff.add(it)))?;
+    }
+    let (groups, scores) = (diff.groups(), diff.scores());
+    let sum = |count: fn(&Group) -> usize| groups.iter().map(count).sum::<usize>();
+    let (changed, fixed, broken) = (sum(|it| it.changes.len()), sum(|it| it.fixed), sum(|it| it.broken));
+    let mut out = BufWriter::new(io::stdout().lock());
+    if arguments.json {
+        let junctures = diff.junctures;
+        let all = serde_json::json!({ "junctures": junctures, "changed": changed, "fixed": fixed, "broken": broken, "f1": scores, "groups": groups });
+        writeln!(out, "{all}")?;
+    } else {
+        let judged = |fixed, broken| {
+            if scores.is_empty() { String::new() } else { format!(": {fixed} fixed, {broken} broken") }
+        };
+        for group in &groups {
+            write_group(&mut out, group, &judged(group.fixed, group.broken), arguments.show)?;
+        }
+        writeln!(
+            out,
+            "{changed} of {} changed{}",
+            counted(diff.junctures, "juncture"),
+            judged(fixed, broken)
+        )?;
+        for score in &scores {
+            writeln!(
+                out,
+                "F1 of {} or more: {:.2} -> {:.2} ({:+.2})",
+                score.level.name(),
+                score.old,
+                score.new,
+                score.new - score.old
+            )?;
+        }
+    }
+    out.flush()?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_group(out: &mut impl Write, group: &Group, judged: &str, show: usize) -> io::Result<()> {
+    let heading = match (&group.old_rule, &group.new_rule) {
+        (None, None) => "no rule".to_owned(),
+        (None, Some(new)) => format!("now {new}"),
+        (Some(old), None) => format!("no longer {old}"),
+        (Some(old), Some(new)) if old == new => format!("still {new}"),
+        (Some(old), Some(new)) => format!("now {new}, no longer {old}"),
+    };
+    writeln!(out, "{heading} ({}{judged})", counted(group.changes.len(), "change"))?;
+    for change in group.changes.iter().take(show) {
+        let outcome = match change.outcome {
+            Outcome::Fixed => ", fixed",
+            Outcome::Broken => ", broken",
+            Outcome::Changed => "",
+        };
+        writeln!(
+            out,
+            "  {} _ {}\n      {} -> {}{outcome} ({})",
+            change.left, change.right, change.old.label, change.new.label, change.id
+        )?;
+    }
+    if group.changes.len() > show {
+        writeln!(out, "  and {} more", group.changes.len() - show)?;
+    }
+    writeln!(out)
+}
+
+/// Runs git in the nearest folder above a path that still exists, and gives it the rest of the path.
+fn git(path: &Path, arguments: impl FnOnce(&Path) -> [String; 3]) -> io::Result<Vec<u8>> {
+    let path = std::path::absolute(path)?;
+    let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(&path);
+    let output = Command::new("git")
+        .current_dir(folder)
+        .args(arguments(path.strip_prefix(folder).unwrap_or(&path)))
+        .output();
+    let output = output.map_err(|error| io::Error::other(format!("cannot run git: {error}")))?;
+    match output.status.success() {
+        true => Ok(output.stdout),
+        false => Err(io::Error::new(
+            io::ErrorKind::NotFound,
+            String::from_utf8_lossy(&output.stderr).trim().to_owned(),
+        )),
+    }
+}
+
+/// A subject with its files, models included, as a commit has them.
+fn at_revision(subject: &Subject, revision: &str) -> anyhow::Result<Pack> {
+    let anchor = subject.user.first().or(subject.folder.path.as_ref());
+    let anchor = anchor.with_context(|| {
+        format!("there is no {revision}, and a built or bundled pack has no git revisions")
+    })?;
+    let commit = git(anchor, |_| {
+        ["rev-parse".into(), "--verify".into(), format!("{}^{{commit}}", revision.trim_start_matches('-'))]
+    });
+    let commit = String::from_utf8(
+        commit.with_context(|| format!("{revision} is neither a path nor a git revision"))?,
+    )?;
+    let show = |path: &Path| {
+        git(path, |name| {
+            ["cat-file".into(), "blob".into(), format!("{}:./{}", commit.trim(), name.display())]
+        })
+    };
+    let folder = match &subject.folder.path {
+        Some(root) => Folder::from_files(root, |name| show(&root.join(name)).map(Cow::Owned))
+            .with_context(|| format!("at {revision}"))?,
+        None => subject.folder.clone(),
+    };
+    let read =
+        |path: &Path| folder.stored.get(path).cloned().map_or_else(|| io::read_to_string(&*show(path)?), Ok);
+    folder
+        .finish(&subject.user, &mut folder.compile(&subject.user, &read))
+        .with_context(|| format!("the rules at {revision} do not compile"))
+}
