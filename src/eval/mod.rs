@@ -1,6 +1,7 @@
 //! Scores, agreement between labellers, and doubtful labels.
 
 mod agreement;
+mod apprentice;
 mod audit;
 pub mod bootstrap;
 pub mod chart;
@@ -13,6 +14,7 @@ mod scorer;
 mod tally;
 
 pub use agreement::{Agreement, Cumulative, Dispute, LabellerScore};
+pub use apprentice::Apprentice;
 pub use audit::{Auditor, Finding, Reason};
 pub use confusion::{Class, Confusion, Errors, Scale};
 pub use curve::Curves;

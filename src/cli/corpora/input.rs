@@ -125,7 +125,8 @@ impl CorpusArgs {
         self.skipped.get()
     }
 
-    fn reporting(
+    /// A reader whose notes, and the utterances that it leaves out, go to standard error.
+    pub fn reporting(
         &self,
         path: &Path,
         mut reader: corpus::Reader,
