@@ -27,16 +27,21 @@ impl Labeller {
     pub fn new(pack: &Pack, user: &[PathBuf]) -> Result<Labeller, String> {
         let (folder, language) = (pack.folder(), &pack.manifest().language);
         let on_disk = folder.path.as_ref().map(|root| root.join(FILE)).filter(|path| path.is_file());
-        let bundled = Folder::bundled_files(language).ok().and_then(|(_, files)| files.into_iter().find(|file| file.0 == FILE));
+        let bundled = Folder::bundled_files(language)
+            .ok()
+            .and_then(|(_, files)| files.into_iter().find(|file| file.0 == FILE));
         let is_general = on_disk.is_none() && bundled.is_none();
         let built_in = Path::new(&format!("<{language}>")).join(FILE);
         let read = |path: &Path| match path == built_in {
-            true => Ok(bundled.map_or(GENERAL.into(), |(_, bytes)| String::from_utf8_lossy(bytes).into_owned())),
+            true => {
+                Ok(bundled.map_or(GENERAL.into(), |(_, bytes)| String::from_utf8_lossy(bytes).into_owned()))
+            }
             false => folder.read(path),
         };
         let own = on_disk.unwrap_or_else(|| built_in.clone());
         let inventory = Inventory { lone: true, ..Inventory::default() };
-        let mut compiled = compile(&Request { pack: std::slice::from_ref(&own), user, read: &read, inventory: &inventory });
+        let mut compiled =
+            compile(&Request { pack: std::slice::from_ref(&own), user, read: &read, inventory: &inventory });
         Ok(Labeller { program: compiled.program.take().ok_or_else(|| compiled.render_errors())?, is_general })
     }
 
@@ -44,7 +49,8 @@ impl Labeller {
     pub fn label(&self, labelled: Labelled, matcher: &mut Matcher) -> Utterance {
         let Labelled { utterance, sentences, gold } = labelled;
         let silence = MEASURES.iter().position(|&name| name == "silence").unwrap_or(0);
-        let ends: Vec<usize> = utterance.timing.iter().flat_map(|timing| &timing.units).map(|unit| unit.at).collect();
+        let ends: Vec<usize> =
+            utterance.timing.iter().flat_map(|timing| &timing.units).map(|unit| unit.at).collect();
         let mut breaks = Vec::new();
         for (mut sentence, gold) in sentences.into_iter().zip(gold) {
             self.program.run(&mut sentence, matcher);

@@ -57,8 +57,14 @@ pub fn describe(recordings: Vec<Recording>, pack: &Pack) -> Vec<Labelled> {
         let mut sentence = Sentence::from_words(utterance.text.clone(), words, Given::Tags);
         pack.splitter().punctuate(&mut sentence);
         // A juncture is at its interval's end, even where the word has taken an apostrophe after that.
-        sentence.junctures.iter_mut().zip(&segments).for_each(|(juncture, segment)| juncture.at = segment.unit.span.end);
-        utterance.unlabelled.extend(segments.iter().filter(|segment| !segment.aligned).map(|segment| segment.unit.at));
+        sentence
+            .junctures
+            .iter_mut()
+            .zip(&segments)
+            .for_each(|(juncture, segment)| juncture.at = segment.unit.span.end);
+        utterance
+            .unlabelled
+            .extend(segments.iter().filter(|segment| !segment.aligned).map(|segment| segment.unit.at));
         utterance.unlabelled.sort_unstable();
         Labelled::new(utterance, if segments.is_empty() { Vec::new() } else { vec![sentence] })
     };
@@ -82,7 +88,14 @@ impl<'a> Context<'a> {
     fn new(segments: &'a [Segment], wordings: &'a [Wording], speaker: &'a Speaker) -> Context<'a> {
         let excess = segments.iter().map(|segment| segment.pace() - speaker.expected_pace(segment));
         let slowness = excess.sum::<f32>() / segments.len() as f32;
-        let mut context = Context { segments, wordings, speaker, slowness, firsts: Vec::new(), lasts: vec![0; segments.len()] };
+        let mut context = Context {
+            segments,
+            wordings,
+            speaker,
+            slowness,
+            firsts: Vec::new(),
+            lasts: vec![0; segments.len()],
+        };
         let (mut firsts, mut last) = ([0; 4], 0);
         for (i, wording) in wordings.iter().enumerate() {
             context.firsts.push(firsts);

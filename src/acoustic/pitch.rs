@@ -115,7 +115,9 @@ impl Analysis {
         thread_local!(static PLANNER: std::cell::RefCell<RealFftPlanner<f32>> = RealFftPlanner::new().into());
         let length = (3.0 * rate / FLOOR_HZ) as usize;
         let size = (length * 3 / 2).next_power_of_two();
-        let (forward, inverse) = PLANNER.with_borrow_mut(|planner| (planner.plan_fft_forward(size), planner.plan_fft_inverse(size * OVERSAMPLING)));
+        let (forward, inverse) = PLANNER.with_borrow_mut(|planner| {
+            (planner.plan_fft_forward(size), planner.plan_fft_inverse(size * OVERSAMPLING))
+        });
         let mut analysis = Analysis {
             rate,
             window: (1..=length).map(|i| 0.5 - 0.5 * (TAU * i as f32 / (length + 1) as f32).cos()).collect(),
@@ -129,17 +131,21 @@ impl Analysis {
         };
         analysis.frame[..length].copy_from_slice(&analysis.window);
         analysis.correlate();
-        analysis.window_correlation = analysis.correlation.iter().map(|value| value / analysis.correlation[0]).collect();
+        analysis.window_correlation =
+            analysis.correlation.iter().map(|value| value / analysis.correlation[0]).collect();
         analysis
     }
 
     /// Turns `frame` into its `correlation`.
     fn correlate(&mut self) {
         let (low, high) = self.spectrum.split_at_mut(self.frame.len() / 2 + 1);
-        self.forward.process_with_scratch(&mut self.frame, low, &mut self.scratch).expect("the buffers are the plan's");
+        self.forward
+            .process_with_scratch(&mut self.frame, low, &mut self.scratch)
+            .expect("the buffers are the plan's");
         low.iter_mut().for_each(|bin| *bin = bin.norm_sqr().into());
         high.fill(Complex::default());
-        let done = self.inverse.process_with_scratch(&mut self.spectrum, &mut self.correlation, &mut self.scratch);
+        let done =
+            self.inverse.process_with_scratch(&mut self.spectrum, &mut self.correlation, &mut self.scratch);
         done.expect("a power spectrum is real");
     }
 
@@ -182,14 +188,17 @@ fn best_path(frames: &[Vec<Candidate>]) -> Vec<Option<f32>> {
         (None, None) => 0.0,
         _ => VOICING_CHANGE_COST,
     };
-    let best = |scores: &mut dyn Iterator<Item = f32>| scores.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, 0.0));
+    let best = |scores: &mut dyn Iterator<Item = f32>| {
+        scores.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, 0.0))
+    };
     let (mut scores, mut origins) = ([0.0; CANDIDATES], vec![[0; CANDIDATES]; frames.len()]);
     let mut previous: &[Candidate] = &[];
     for (frame, origins) in frames.iter().zip(&mut origins) {
         // Scores are kept near zero, so that a long recording loses no precision.
         let reached = scores.map(|score| score - scores[0]);
         for (index, to) in frame.iter().enumerate() {
-            let (origin, score) = best(&mut previous.iter().zip(reached).map(|(from, score)| score - cost(from, to)));
+            let (origin, score) =
+                best(&mut previous.iter().zip(reached).map(|(from, score)| score - cost(from, to)));
             (origins[index], scores[index]) = (origin as u8, score + to.strength);
         }
         previous = frame;

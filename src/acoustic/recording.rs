@@ -53,16 +53,25 @@ pub struct Recording {
 
 impl Recording {
     /// Measures an utterance; with no sound, its durations alone. Sound that does not fit the alignment is an error.
-    pub fn new(utterance: Utterance, sound: Option<&Sound>, orthography: &Orthography) -> Result<Recording, Error> {
+    pub fn new(
+        utterance: Utterance,
+        sound: Option<&Sound>,
+        orthography: &Orthography,
+    ) -> Result<Recording, Error> {
         let Some(timing) = &utterance.timing else {
-            return Err(Error::new(utterance.name(), "it has no times; recordings are labelled from TextGrids"));
+            return Err(Error::new(
+                utterance.name(),
+                "it has no times; recordings are labelled from TextGrids",
+            ));
         };
         let units = timing.units.iter().filter(|unit| !unit.span.is_empty());
-        let mut segments: Vec<Segment> = units.flat_map(|unit| segments(unit, &utterance.text, timing, orthography)).collect();
+        let mut segments: Vec<Segment> =
+            units.flat_map(|unit| segments(unit, &utterance.text, timing, orthography)).collect();
         if let Some(sound) = sound {
             let pitch = Pitch::track(sound);
             segments.iter_mut().for_each(|segment| listen(segment, sound, &pitch));
-            let unfit = |cause| Error::new(timing.path.display(), format!("its recording does not fit it: {cause}"));
+            let unfit =
+                |cause| Error::new(timing.path.display(), format!("its recording does not fit it: {cause}"));
             check_fit(timing, &segments, sound).map_err(unfit)?;
         }
         Ok(Recording { utterance, segments })
@@ -74,7 +83,10 @@ impl Recording {
 
     /// The seconds from its first word to the end of its last.
     pub fn seconds(&self) -> f64 {
-        self.segments.first().zip(self.segments.last()).map_or(0.0, |(first, last)| last.unit.end - first.unit.start)
+        self.segments
+            .first()
+            .zip(self.segments.last())
+            .map_or(0.0, |(first, last)| last.unit.end - first.unit.start)
     }
 }
 
@@ -84,21 +96,35 @@ fn segments(whole: &Unit, text: &str, timing: &Timing, orthography: &Orthography
     let mut units = vec![whole.clone()];
     if spelling.chars().all(is_ideographic) {
         let count = spelling.chars().count();
-        let time = |i: usize| if i == count { whole.end } else { whole.start + (whole.end - whole.start) * i as f64 / count as f64 };
+        let time = |i: usize| {
+            if i == count {
+                whole.end
+            } else {
+                whole.start + (whole.end - whole.start) * i as f64 / count as f64
+            }
+        };
         let character = |(i, (byte, c)): (usize, (usize, char))| {
             let start = whole.span.start + byte;
-            Unit { span: start..start + c.len_utf8(), at: whole.at - count + i + 1, start: time(i), end: time(i + 1) }
+            Unit {
+                span: start..start + c.len_utf8(),
+                at: whole.at - count + i + 1,
+                start: time(i),
+                end: time(i + 1),
+            }
         };
         units = spelling.char_indices().enumerate().map(character).collect();
     }
     let pinyin = timing.grid.tier(&["pinyin"]).map_or(&[][..], |tier| &tier.entries);
     let segment = |unit: Unit| {
         let middle = f64::midpoint(unit.start, unit.end);
-        let reading = pinyin.get(pinyin.partition_point(|entry| entry.end < middle)).map(|entry| entry.text.trim());
-        let toned = reading.filter(|reading| reading.matches(|c: char| c.is_ascii_digit()).count() == 1).and_then(|reading| {
-            let tone = reading.chars().next_back()?.to_digit(6)?;
-            Some((reading[..reading.len() - 1].into(), if tone == 0 { 5 } else { tone as u8 }))
-        });
+        let reading =
+            pinyin.get(pinyin.partition_point(|entry| entry.end < middle)).map(|entry| entry.text.trim());
+        let toned = reading
+            .filter(|reading| reading.matches(|c: char| c.is_ascii_digit()).count() == 1)
+            .and_then(|reading| {
+                let tone = reading.chars().next_back()?.to_digit(6)?;
+                Some((reading[..reading.len() - 1].into(), if tone == 0 { 5 } else { tone as u8 }))
+            });
         let form = fold(&text[unit.span.clone()]);
         Segment {
             aligned: unit.at == whole.at,
@@ -127,15 +153,19 @@ fn listen(segment: &mut Segment, sound: &Sound, pitch: &Pitch) {
         segment.f0 = Some(F0 { min, max, mean: mean(&semitones), first, last });
     }
     let energy = sound.decibels(start, end);
-    let around_end = (-3..=3).map(|step| end + f64::from(step) * 0.01).map(|time| sound.decibels(time - 0.01, time + 0.01));
+    let around_end = (-3..=3)
+        .map(|step| end + f64::from(step) * 0.01)
+        .map(|time| sound.decibels(time - 0.01, time + 0.01));
     (segment.energy, segment.dip) = (Some(energy), Some(energy - around_end.fold(energy, f32::min)));
 }
 
 fn check_fit(timing: &Timing, segments: &[Segment], sound: &Sound) -> Result<(), String> {
     let (seconds, spoken) = (sound.seconds(), timing.units.last().map_or(0.0, |unit| unit.end));
     // A grid may stop at its last word, so the sound may run on, but only with silence.
-    let speech = segments.iter().filter_map(|segment| segment.energy).sum::<f32>() / segments.len().max(1) as f32;
-    let runs_on = seconds > timing.grid.end + SLACK && sound.decibels(timing.grid.end, seconds) > speech - 15.0;
+    let speech =
+        segments.iter().filter_map(|segment| segment.energy).sum::<f32>() / segments.len().max(1) as f32;
+    let runs_on =
+        seconds > timing.grid.end + SLACK && sound.decibels(timing.grid.end, seconds) > speech - 15.0;
     if seconds < spoken - 0.03 || seconds < timing.grid.end - 4.0 * SLACK || runs_on {
         return Err(format!("the sound lasts {seconds:.2} s and the alignment {:.2} s", timing.grid.end));
     }
@@ -145,7 +175,8 @@ fn check_fit(timing: &Timing, segments: &[Segment], sound: &Sound) -> Result<(),
     let starts = timing.units.iter().map(|unit| unit.start).chain([seconds]);
     let gaps = [timing.grid.start].into_iter().chain(timing.units.iter().map(|unit| unit.end)).zip(starts);
     // An aligner's edges are loose, so only the middle of a silence counts.
-    let pauses = gaps.filter(|(start, end)| end - start >= 0.15).map(|(start, end)| (start + 0.05, end - 0.05));
+    let pauses =
+        gaps.filter(|(start, end)| end - start >= 0.15).map(|(start, end)| (start + 0.05, end - 0.05));
     let (loud, all) = pauses.fold((0.0, 0.0), |(loud, all), (start, end)| {
         (loud + if sound.decibels(start, end) > speech - 6.0 { end - start } else { 0.0 }, all + end - start)
     });

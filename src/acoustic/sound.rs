@@ -34,7 +34,9 @@ impl Sound {
     }
 
     pub fn open(path: &Path) -> Result<Sound, Error> {
-        let sound = decode(path).map_err(|fault| Error::new(path.display(), format!("cannot be read as PCM WAV or FLAC ({fault})")))?;
+        let sound = decode(path).map_err(|fault| {
+            Error::new(path.display(), format!("cannot be read as PCM WAV or FLAC ({fault})"))
+        })?;
         if !RATES.contains(&sound.rate) {
             let cause = format!("its rate is {} Hz; resample it to between 4 and 768 kHz", sound.rate);
             return Err(Error::new(path.display(), cause));
@@ -60,11 +62,17 @@ impl Sound {
 
 fn decode(path: &Path) -> Result<Sound, Fault> {
     let stream = MediaSourceStream::new(Box::new(File::open(path)?), Default::default());
-    let mut file = symphonia::default::get_probe().probe(&Hint::new(), stream, Default::default(), Default::default())?;
+    let mut file = symphonia::default::get_probe().probe(
+        &Hint::new(),
+        stream,
+        Default::default(),
+        Default::default(),
+    )?;
     let track = file.default_track(TrackType::Audio).and_then(|track| track.codec_params.as_ref()?.audio());
     let track = track.ok_or(Fault::Unsupported("it has no sound"))?;
     let mut decoder = symphonia::default::get_codecs().make_audio_decoder(track, &Default::default())?;
-    let (mut sound, mut frames) = (Sound { rate: track.sample_rate.unwrap_or(0), samples: Vec::new() }, Vec::<f32>::new());
+    let (mut sound, mut frames) =
+        (Sound { rate: track.sample_rate.unwrap_or(0), samples: Vec::new() }, Vec::<f32>::new());
     loop {
         let packet = match file.next_packet() {
             Ok(Some(packet)) => packet,
@@ -75,6 +83,8 @@ fn decode(path: &Path) -> Result<Sound, Fault> {
         let buffer = decoder.decode(&packet)?;
         let channels = buffer.spec().channels().count().max(1);
         buffer.copy_to_vec_interleaved(&mut frames);
-        sound.samples.extend(frames.chunks_exact(channels).map(|frame| frame.iter().sum::<f32>() / channels as f32));
+        sound
+            .samples
+            .extend(frames.chunks_exact(channels).map(|frame| frame.iter().sum::<f32>() / channels as f32));
     }
 }

@@ -49,7 +49,9 @@ pub(super) fn wordings(recording: &Recording, decider: &mut Decider) -> Vec<Word
         match junctures.get(junctures.partition_point(|(before, _)| *before < spoken)) {
             Some((before, wording)) if *before == spoken => wording.clone(),
             // The pack has no juncture here: this is a syllable inside one of its words.
-            Some((_, word)) => Wording { word_rest: word.word_rest + 1, level: Level::None, odds: [0.0; 5], ..word.clone() },
+            Some((_, word)) => {
+                Wording { word_rest: word.word_rest + 1, level: Level::None, odds: [0.0; 5], ..word.clone() }
+            }
             None => Wording::default(),
         }
     };
@@ -63,7 +65,9 @@ fn punctuated(recording: &Recording, comma: &str) -> String {
         return text.clone();
     }
     let (mut punctuated, mut from) = (String::new(), 0);
-    for pair in recording.segments.windows(2).filter(|pair| pair[1].unit.start - pair[0].unit.end >= COMMA_SECONDS) {
+    for pair in
+        recording.segments.windows(2).filter(|pair| pair[1].unit.start - pair[0].unit.end >= COMMA_SECONDS)
+    {
         punctuated.extend([&text[from..pair[0].unit.span.end], comma]);
         from = pair[0].unit.span.end;
     }

@@ -9,8 +9,18 @@ use crate::text::MEASURES;
 
 /// The features of the text that are no measure of sound.
 const WORDING: [&str; 12] = [
-    "punct", "L2.punct", "R1.punct", "L2.upos", "L1.upos", "R1.upos", "L1.form", "R1.form", "before.syllables",
-    "after.syllables", "after_punct.syllables", "until.syllables",
+    "punct",
+    "L2.punct",
+    "R1.punct",
+    "L2.upos",
+    "L1.upos",
+    "R1.upos",
+    "L1.form",
+    "R1.form",
+    "before.syllables",
+    "after.syllables",
+    "after_punct.syllables",
+    "until.syllables",
 ];
 
 #[derive(Debug, thiserror::Error)]
@@ -19,7 +29,9 @@ pub enum Error {
     Learn(#[from] learn::Error),
     #[error(transparent)]
     Pack(#[from] crate::pack::Error),
-    #[error("{folds} folds need {folds} different utterances, and there are {texts}; give fewer folds or more recordings")]
+    #[error(
+        "{folds} folds need {folds} different utterances, and there are {texts}; give fewer folds or more recordings"
+    )]
     TooFew { folds: usize, texts: usize },
 }
 
@@ -34,7 +46,11 @@ pub struct Apprentice<'a> {
 }
 
 fn evidence(column: &Column) -> Evidence {
-    column.feature.expression.split_once(".sound.").map_or(Evidence::Text, |(_, measure)| Evidence::of(measure))
+    column
+        .feature
+        .expression
+        .split_once(".sound.")
+        .map_or(Evidence::Text, |(_, measure)| Evidence::of(measure))
 }
 
 /// Two syllables or words on the left and one on the right, the paper's best window for its cost.
@@ -55,7 +71,13 @@ impl<'a> Apprentice<'a> {
         if let Some(energy) = table.column("L1.sound.energy") {
             scored.retain(|&row| energy.cell(row) != [0]);
         }
-        Ok(Apprentice { corpus, pack, table, learner: Learner { method: Method::Cart, max_rules, ..Learner::default() }, scored })
+        Ok(Apprentice {
+            corpus,
+            pack,
+            table,
+            learner: Learner { method: Method::Cart, max_rules, ..Learner::default() },
+            scored,
+        })
     }
 
     /// How many different texts cross-validation scores.
@@ -89,7 +111,11 @@ impl<'a> Apprentice<'a> {
             let rest = sample.rows.iter().copied().filter(|row| !held_texts.contains(&text(row))).collect();
             let guesses = self.learner.fit(&sample.with_rows(rest)).predict(table, &held);
             for (&row, guess) in held.iter().zip(guesses) {
-                tally.add_juncture(table.classes[table.class(row)].level, table.classes[usize::from(guess)].level, false);
+                tally.add_juncture(
+                    table.classes[table.class(row)].level,
+                    table.classes[usize::from(guess)].level,
+                    false,
+                );
             }
         }
         tally

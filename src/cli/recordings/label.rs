@@ -54,12 +54,18 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let Arguments { sources, learn, measures, pack: choice, corpus, .. } = arguments;
-    let inputs = sources.inputs.iter().chain(&sources.audio).chain(&sources.labels).chain(&corpus.transcripts);
+    let inputs =
+        sources.inputs.iter().chain(&sources.audio).chain(&sources.labels).chain(&corpus.transcripts);
     let inputs: Vec<_> = inputs.chain(&choice.rules).collect();
     let output = |path, format| Output { path, format, inputs: inputs.clone(), replace: arguments.force };
     let labels = output(arguments.output.as_deref(), arguments.to);
-    [&labels, &output(learn.as_deref(), None), &output(measures.as_deref(), None)].into_iter().try_for_each(Output::check)?;
-    ensure!(measures.is_none() || (measures != learn && *measures != arguments.output), "`--measures` needs a file of its own");
+    [&labels, &output(learn.as_deref(), None), &output(measures.as_deref(), None)]
+        .into_iter()
+        .try_for_each(Output::check)?;
+    ensure!(
+        measures.is_none() || (measures != learn && *measures != arguments.output),
+        "`--measures` needs a file of its own"
+    );
     if let Some(threads) = arguments.threads {
         // Where a host program has made the pool already, its size stands.
         rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global().ok();
@@ -76,7 +82,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         run_learner(arguments, &pack, &described)?;
     } else {
         if labeller.is_general && choice.rules.is_empty() {
-            eprintln!("note: this pack has no labeller, so general rules of pause, length and pitch are used; `--learn` makes one");
+            eprintln!(
+                "note: this pack has no labeller, so general rules of pause, length and pitch are used; `--learn` makes one"
+            );
         }
         let mut matcher = Matcher::default();
         let written = labels.write(described.into_iter().map(|one| Ok(labeller.label(one, &mut matcher))))?;
@@ -111,10 +119,16 @@ fn write_measures(path: &Path, described: &[Labelled]) -> anyhow::Result<()> {
         let mut rows = csv::Writer::from_writer(file);
         rows.write_record(["id", "at", "word", "upos"].iter().chain(MEASURES))?;
         for Labelled { utterance, sentences, gold } in described {
-            let words = sentences.iter().flat_map(|sentence| sentence.words.iter().map(|word| (sentence.spelling(word), word)));
+            let words = sentences
+                .iter()
+                .flat_map(|sentence| sentence.words.iter().map(|word| (sentence.spelling(word), word)));
             for ((spelling, word), gold) in words.zip(gold.iter().flatten()) {
-                let texts = [&utterance.name(), &gold.label.at.to_string(), spelling, &word.upos].map(|text| as_text_cell(text).into_owned());
-                let numbers = word.sound.iter().map(|value| if value.is_nan() { String::new() } else { (*value as i64).to_string() });
+                let texts = [&utterance.name(), &gold.label.at.to_string(), spelling, &word.upos]
+                    .map(|text| as_text_cell(text).into_owned());
+                let numbers = word
+                    .sound
+                    .iter()
+                    .map(|value| if value.is_nan() { String::new() } else { (*value as i64).to_string() });
                 rows.write_record(texts.into_iter().chain(numbers))?;
             }
         }

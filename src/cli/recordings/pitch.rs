@@ -17,7 +17,12 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let mut out = BufWriter::new(io::stdout().lock());
     writeln!(out, "seconds,hertz")?;
     for (frame, hertz) in pitch.frames.iter().enumerate() {
-        writeln!(out, "{:.4},{}", pitch.time(frame), hertz.map_or(String::new(), |hertz| format!("{hertz:.2}")))?;
+        writeln!(
+            out,
+            "{:.4},{}",
+            pitch.time(frame),
+            hertz.map_or(String::new(), |hertz| format!("{hertz:.2}"))
+        )?;
     }
     out.flush()?;
     Ok(ExitCode::SUCCESS)
