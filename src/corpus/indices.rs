@@ -50,7 +50,9 @@ impl Indices {
         names.into_iter().find(|(known, _)| name.contains(known)).map(|(_, indices)| indices)
     }
 
-    /// The variety of ToBI for a text's script. Mandarin's C-ToBI numbers its breaks as levels are numbered.
+    /// The variety of ToBI for a script that has a quarter of a text's letters or more.
+    ///
+    /// Mandarin's C-ToBI numbers its breaks as levels are numbered.
     pub(super) fn tobi_for(text: &str) -> Indices {
         let variety = |c: char| match c.script() {
             Script::Hangul => Some(Indices::Ktobi),
@@ -58,7 +60,15 @@ impl Indices {
             Script::Han => Some(Indices::Levels),
             _ => None,
         };
-        text.chars().filter(|c| !c.is_ascii()).find_map(variety).unwrap_or(Indices::Tobi)
+        let varieties: Vec<_> = text.chars().filter(|c| c.is_alphabetic()).map(variety).collect();
+        let holds = |own: &&Indices| {
+            4 * varieties.iter().filter(|other| **other == Some(**own)).count() >= varieties.len().max(1)
+        };
+        [Indices::Ktobi, Indices::Levels, Indices::Grtobi]
+            .iter()
+            .find(holds)
+            .copied()
+            .unwrap_or(Indices::Tobi)
     }
 
     /// The break that an index, a label (`minor.H`) or a mark (`//H`, `#2`) stands for.

@@ -27,7 +27,8 @@ struct Line {
 #[derive(Deserialize)]
 #[serde(expecting = "a break, such as {\"at\": 11, \"level\": 2}")]
 struct Entry {
-    at: usize,
+    /// Data frames write whole numbers as `11.0`.
+    at: f64,
     level: Option<Value>,
     label: Option<SmolStr>,
     tone: Option<SmolStr>,
@@ -42,7 +43,12 @@ pub(super) fn read(lines: &mut Lines, labelled: bool) -> Result<Option<Utterance
     let line: Line = serde_json::from_str(&lines.line).map_err(|error| {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-        let cause = cause.replace("usize", "a whole number, 0 or more");
+        let cause = match lines.line.trim() {
+            "[" | "{" => {
+                "JSONL has each utterance on one line of its own, in no array; `jq -c` writes that".to_owned()
+            }
+            _ => cause.replace("usize", "a whole number, 0 or more").replace("f64", "a number"),
+        };
         let column = error.column();
         lines.error_at(column.saturating_sub(1)..column, format!("this is not an utterance in JSON: {cause}"))
     })?;
@@ -67,7 +73,7 @@ impl Line {
         let silver = self.breaks.is_none() && self.odds.is_some();
         let mut breaks = Vec::with_capacity(self.breaks.as_ref().map_or(0, Vec::len));
         for entry in self.breaks.into_iter().flatten() {
-            inside(entry.at)?;
+            inside(entry.at as usize)?;
             breaks.push(entry.checked()?);
         }
         breaks.sort_by_key(|found| found.at);
@@ -106,7 +112,10 @@ impl Line {
 
 impl Entry {
     fn checked(self) -> Result<Break, String> {
-        let at = self.at;
+        let at = self.at as usize;
+        if at as f64 != self.at {
+            return Err(format!("`at` is {}, not a whole number, 0 or more", self.at));
+        }
         let named = self.label.as_deref().and_then(|label| Break::from_label(at, label));
         let found = match (self.level.map(|level| labelled(at, &level)).transpose()?, named) {
             (Some(level), Some(label)) if level.level != label.level => {

@@ -51,6 +51,9 @@ pub(super) struct Lines {
 }
 
 impl Lines {
+    /// How many lines tell a format.
+    pub const HEAD: usize = 200;
+
     pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> Result<Lines, Error> {
         let reader = open_encoded(path, encoding)?;
         Ok(Lines {
@@ -65,7 +68,7 @@ impl Lines {
 
     /// The next lines, enough of them to tell a format by, without moving on.
     pub fn head(&mut self) -> Result<&[String], Error> {
-        while self.ahead.len() < 200 && self.fetch()? {}
+        while self.ahead.len() < Lines::HEAD && self.fetch()? {}
         Ok(self.ahead.make_contiguous())
     }
 

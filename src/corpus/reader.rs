@@ -63,20 +63,19 @@ impl Options {
         }
         let mut lines = Lines::open(path, self.encoding)?;
         let head = lines.head()?;
-        let empty = head.iter().all(|line| line.trim().is_empty());
+        let empty = head.len() < Lines::HEAD && head.iter().all(|line| line.trim().is_empty());
         let format = self.format.unwrap_or_else(|| Format::detect(path, head, self));
         let labelled = !self.unlabelled;
         let source: Source = match format {
-            Format::Csv | Format::Tsv | Format::Text if empty => {
-                Box::new(move |_| marks::read(&mut lines, Format::Text))
-            }
+            Format::Csv | Format::Tsv | Format::Text if empty => Box::new(|_| Ok(None)),
             Format::Text if labelled && self.format.is_none() => {
                 let cause = "no breaks were found in it; if it has some, name its format with `--from`: jsonl, \
                              databaker, marks, helsinki, conllu, csv, tsv or textgrid";
                 return Err(Error::new(&lines.name, cause));
             }
             Format::Text | Format::Databaker | Format::Marks => {
-                Box::new(move |_| marks::read(&mut lines, format))
+                let mut marks = marks::Reader::new(lines, format)?;
+                Box::new(move |notes| marks.read(notes))
             }
             Format::Jsonl => Box::new(move |_| jsonl::read(&mut lines, labelled)),
             Format::Helsinki => {

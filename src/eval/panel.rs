@@ -1,7 +1,5 @@
 //! Several labellers' versions of the same texts, matched juncture by juncture.
 
-use std::hash::Hash;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Junctures;
@@ -11,6 +9,7 @@ use crate::text::{Level, Splitter};
 
 /// One labeller's version of one text.
 struct Version {
+    corpus: usize,
     labeller: usize,
     letters: String,
     utterance: Utterance,
@@ -46,7 +45,7 @@ impl Panel {
     pub fn new(corpora: Vec<(String, Vec<Utterance>)>, splitter: &Splitter) -> Panel {
         let (mut labellers, mut versions) = (Vec::<String>::new(), Vec::new());
         let only = corpora.len() == 1;
-        for (name, utterances) in corpora {
+        for (corpus, (name, utterances)) in corpora.into_iter().enumerate() {
             let spelled: Vec<String> = utterances.iter().map(letters).collect();
             let by_speaker = only || has_several_labellers(&utterances, &spelled);
             let mut known: FxHashMap<Option<String>, usize> = FxHashMap::default();
@@ -63,14 +62,10 @@ impl Panel {
                     });
                     labellers.len() - 1
                 });
-                versions.push(Version { labeller, letters, utterance });
+                versions.push(Version { corpus, labeller, letters, utterance });
             }
         }
-        let by_id =
-            grouped(&versions, 0..versions.len(), |version| (&version.letters, &version.utterance.id));
-        let (mut groups, single): (Vec<_>, Vec<_>) = by_id.into_iter().partition(|group| group.len() > 1);
-        groups.extend(grouped(&versions, single.into_iter().flatten(), |version| &version.letters));
-        groups.sort();
+        let groups = joined(&versions, by_id(&versions));
         let (shared, alone): (Vec<_>, Vec<_>) = groups.into_iter().partition(|group| group.len() > 1);
         let text = |group: &Vec<usize>| {
             Text::new(&group.iter().map(|&i| &versions[i]).collect::<Vec<_>>(), splitter)
@@ -125,22 +120,45 @@ fn shared_id(utterance: &Utterance, corpus: &str) -> Option<String> {
     Some(utterance.speaker.as_deref().and_then(without).or_else(|| without(corpus)).unwrap_or(id).to_owned())
 }
 
-/// The versions with the same key. A labeller's second version of a text goes with the others' second.
-fn grouped<'a, K: Hash + Eq + Copy>(
-    versions: &'a [Version],
-    members: impl Iterator<Item = usize>,
-    key: impl Fn(&'a Version) -> K,
-) -> Vec<Vec<usize>> {
+/// The versions with the same words and id. A labeller's second version of a text goes with the others' second.
+fn by_id(versions: &[Version]) -> Vec<Vec<usize>> {
     let (mut seen, mut places) = (FxHashMap::default(), FxHashMap::default());
     let mut groups: Vec<Vec<usize>> = Vec::new();
-    for member in members {
-        let key = key(&versions[member]);
-        let turn = *seen.entry((key, versions[member].labeller)).and_modify(|turn| *turn += 1).or_insert(0);
+    for (index, version) in versions.iter().enumerate() {
+        let key = (&version.letters, &version.utterance.id);
+        let turn = *seen.entry((key, version.labeller)).and_modify(|turn| *turn += 1).or_insert(0);
         let place = *places.entry((key, turn)).or_insert(groups.len());
         groups.resize_with(groups.len().max(place + 1), Vec::new);
-        groups[place].push(member);
+        groups[place].push(index);
     }
     groups
+}
+
+/// Joins groups with the same words and other labellers, unless one corpus's ids plainly keep them apart.
+fn joined(versions: &[Version], groups: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
+    let mut by_words: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+    let mut joined: Vec<Vec<usize>> = Vec::new();
+    for group in groups {
+        let first = &versions[group[0]];
+        let fits = |&earlier: &usize| {
+            let earlier = &joined[earlier];
+            let apart = group.len() > 1 && earlier.len() > 1 && versions[earlier[0]].corpus == first.corpus;
+            !apart
+                && earlier
+                    .iter()
+                    .all(|&a| group.iter().all(|&b| versions[a].labeller != versions[b].labeller))
+        };
+        let same_words = by_words.entry(&first.letters).or_default();
+        match same_words.iter().copied().find(fits) {
+            Some(earlier) => joined[earlier].extend(group),
+            None => {
+                same_words.push(joined.len());
+                joined.push(group);
+            }
+        }
+    }
+    joined.iter_mut().for_each(|group| group.sort_unstable());
+    joined
 }
 
 impl Text {

@@ -16,7 +16,14 @@ fn databaker_passes_over_pinyin_and_keeps_the_last_mark_apart() {
         clean.replace("#1", "＃１").replace("#2", " #2 ").replace("#3，", "，#3").replace('\n', "\r\n\r\n")
     );
     assert_eq!(read("a.txt", typed), expected);
-    assert_eq!(read("a.txt", clean.replace('\n', "\r")), expected);
+    for saved in [
+        clean.replace('\n', "\r"),
+        clean.replace('\t', ";"),
+        clean.replace('\t', " "),
+        format!("Second pass\nid\ttext\n{}", clean.replace('\n', "\tchecked\n")),
+    ] {
+        assert_eq!(read("a.txt", &saved), expected, "{saved}");
+    }
     let first = &read_with(&Options::default(), "a.txt", clean).unwrap()[0];
     assert_eq!(
         (first.id.as_deref(), first.last.as_ref().unwrap().label().as_str()),

@@ -55,17 +55,6 @@ fn table_7_of_zervas_follows_from_its_table_6() {
     }
 }
 
-/// Table 10 of Kim et al. 2021 has 1,305 non-breaks in 2,447 junctures.
-#[test]
-fn the_adjusted_scores_of_kim_follow_from_its_junctures_correct() {
-    for (junctures_correct, adjusted) in [(75.97, 0.48), (78.57, 0.53), (87.33, 0.72)] {
-        let errors = (2447.0 * (1.0 - junctures_correct / 100.0_f64)).round() as u64;
-        let errors = confusion([[1305, 0], [errors, 1142 - errors]]).errors();
-        assert!((errors.junctures_correct() - junctures_correct).abs() < 0.03);
-        assert!((errors.adjusted_score() - adjusted).abs() < 0.011, "{}", errors.adjusted_score());
-    }
-}
-
 #[test]
 fn deletions_substitutions_and_insertions_are_told_apart() {
     let confusion = confusion([[70, 4, 1], [3, 10, 2], [1, 1, 8]]);

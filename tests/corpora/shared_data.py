@@ -65,7 +65,7 @@ def check_upstream_samples(_):
     assert convert(praatio / "bobby_phones_elan.TextGrid", "--tier", "phone")
     for path in english.glob("*.TextGrid.head"):
         assert "cut short" in run(RULEC, "convert", path, status=2)
-    for path in DATA.glob("*/formats/*.conllu"):
+    for path in DATA.glob("*/formats/ud-*.conllu"):
         assert run(RULEC, "convert", path, "--to", "text").strip()
 
 

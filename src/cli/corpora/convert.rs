@@ -38,6 +38,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     };
     let mut utterances = inputs.iter().flat_map(open).map(|utterance| Ok(utterance?)).peekable();
     ensure!(utterances.peek().is_some() || corpus.skipped() == 0, "no utterance could be read");
+    if utterances.peek().is_none() {
+        eprintln!("warning: there are no utterances to convert");
+    }
     let written = destination.write(utterances)?;
     if corpus.skipped() > 0 {
         eprintln!("{written} utterances converted, {} left out", corpus.skipped());

@@ -103,6 +103,10 @@ impl Table {
         }
         let (id, speaker) = (cell(self.columns.id), cell(self.columns.speaker));
         let first = cell(self.columns.position) == Some("1");
+        let unlabelled = || self.columns.breaks.iter().all(|&(column, _)| cell(Some(column)).is_none());
+        if word.is_empty() && !first && unlabelled() {
+            return Ok(());
+        }
         let current = &self.builders[0].utterance;
         // An id that is written once stands for the rows under it.
         let changed = |new: Option<&str>, old: &Option<String>| new.is_some() && new != old.as_deref();
@@ -119,7 +123,7 @@ impl Table {
             boundary_tone(tone).or_else(|| tone.chars().all(char::is_alphabetic).then(|| tone.into()))
         });
         let ms = cell(self.columns.ms)
-            .filter(|ms| !ms.eq_ignore_ascii_case("na"))
+            .filter(|ms| !["na", "n/a", "nan", "-", "_"].contains(&ms.to_lowercase().as_str()))
             .map(milliseconds)
             .transpose()?;
         self.ended = true;

@@ -3,11 +3,14 @@
 //! The second notation also takes the bars of `rulec phrase`: `|`, `||` and `|||`. A line is an utterance,
 //! after an optional id and a tab. A backslash makes a `#`, a `/` or a `|` plain text.
 
+mod reader;
+
 use std::io::{self, Write};
 
-use super::lines::Lines;
-use super::words::{Builder, is_ideographic, is_unspaced, to_word_end};
-use super::{Break, Error, Format, Utterance};
+pub(super) use reader::Reader;
+
+use super::words::{is_ideographic, is_unspaced, to_word_end};
+use super::{Break, Format, Utterance};
 use crate::text::Level;
 
 /// The ASCII character for a full-width one.
@@ -74,8 +77,8 @@ enum Part {
     Mark(std::ops::Range<usize>, Option<Break>),
 }
 
-fn parts(format: Format, line: &str, from: usize) -> Vec<Part> {
-    let (mut parts, mut text, mut at) = (Vec::new(), String::new(), from);
+fn parts(format: Format, line: &str) -> Vec<Part> {
+    let (mut parts, mut text, mut at) = (Vec::new(), String::new(), 0);
     while let Some(c) = line[at..].chars().next() {
         let escaped = line[at + c.len_utf8()..]
             .chars()
@@ -84,7 +87,7 @@ fn parts(format: Format, line: &str, from: usize) -> Vec<Part> {
         if let Some(next) = escaped {
             text.push(next);
             at += 1 + next.len_utf8();
-        } else if let Some((length, found)) = mark(format, &line[from..at], &line[at..]) {
+        } else if let Some((length, found)) = mark(format, &line[..at], &line[at..]) {
             parts.extend([Part::Text(std::mem::take(&mut text)), Part::Mark(at..at + length, found)]);
             at += length;
         } else {
@@ -106,81 +109,22 @@ pub(super) fn notation(lines: &[&str]) -> Option<Format> {
     if lines.iter().any(|line| is_segmented(line)) {
         return None;
     }
-    let marked = |format| lines.iter().filter(|line| parts(format, line, 0).len() > 1).count();
-    let (numbered, slashed) = (marked(Format::Databaker), marked(Format::Marks));
-    let (format, count) =
-        if numbered >= slashed { (Format::Databaker, numbered) } else { (Format::Marks, slashed) };
-    (count > 0 && count * 5 >= lines.len()).then_some(format)
-}
-
-/// A line's id and the byte at which its text starts.
-fn id_of(format: Format, line: &str) -> Option<(&str, usize)> {
-    let start = line.len() - line.trim_start().len();
-    let (id, text) = line[start..].split_once(char::is_whitespace)?;
-    let tabbed =
-        line[start + id.len()..].trim_start_matches(' ').starts_with('\t') && parts(format, id, 0).len() == 1;
-    let numbered = format == Format::Databaker && id.len() >= 5 && id.bytes().all(|b| b.is_ascii_digit());
-    (format != Format::Text && (tabbed || numbered)).then_some((id, line.len() - text.len()))
-}
-
-/// Whether a line is the pinyin that DataBaker puts under an utterance.
-fn is_pinyin(line: &str) -> bool {
-    let toned =
-        |word: &str| word.starts_with(char::is_alphabetic) && word.ends_with(['1', '2', '3', '4', '5']);
-    line.chars().all(|c| c.is_whitespace() || c == 'ü' || (c.is_ascii() && c != '#'))
-        && line.split_whitespace().any(toned)
-        && !line.trim_start().starts_with(|c: char| c.is_ascii_digit())
-        && !line.trim().contains('\t')
-}
-
-/// The next utterance, in either notation or in plain text.
-pub(super) fn read(lines: &mut Lines, format: Format) -> Result<Option<Utterance>, Error> {
-    loop {
-        if !lines.advance_to_text()? {
-            return Ok(None);
-        }
-        if format != Format::Databaker || !is_pinyin(&lines.line) {
-            break;
-        }
-    }
-    if format == Format::Text {
-        return Ok(Some(Utterance {
-            text: lines.line.trim().to_owned(),
-            line: lines.number,
-            ..Utterance::default()
-        }));
-    }
-    let id = id_of(format, &lines.line);
-    let (mut builder, mut spaced) = (Builder::default(), false);
-    for part in parts(format, &lines.line, id.map_or(0, |(_, start)| start)) {
-        match part {
-            Part::Mark(place, None) => {
-                let cause = match format {
-                    Format::Databaker => "a mark is one of #1 to #4; write `\\#` for a plain #",
-                    _ => "a mark has at most four slashes or three bars; put a backslash before a plain one",
-                };
-                return Err(lines.error_at(place, cause));
-            }
-            Part::Mark(_, found) => builder.label(found),
-            Part::Text(text) => {
-                let words = text.trim();
-                spaced |= text.starts_with(char::is_whitespace);
-                let ideographic =
-                    builder.utterance.text.ends_with(is_ideographic) && words.starts_with(is_ideographic);
-                let space = match format {
-                    _ if ideographic => Some(false),
-                    Format::Databaker => Some(spaced),
-                    _ if words.starts_with([',', '.', ';', ':', '?', '!']) && !words.starts_with("...") => {
-                        Some(false)
-                    }
-                    _ => spaced.then_some(true),
-                };
-                builder.push(words, space);
-                spaced = text.ends_with(char::is_whitespace) || (spaced && words.is_empty());
-            }
-        }
-    }
-    Ok(Some(Utterance { id: id.map(|(id, _)| id.to_owned()), line: lines.number, ..builder.finish() }))
+    // The marks of a notation, and the lines that have any. The `#` of `#1` is no mark of the other's.
+    let count = |format| {
+        let marks = lines.iter().map(|line| {
+            let is_own = |end: usize| {
+                !(line[..end].ends_with(['#', '＃']) && line[end..].starts_with(char::is_numeric))
+            };
+            parts(format, line)
+                .iter()
+                .filter(|part| matches!(part, Part::Mark(place, _) if is_own(place.end)))
+                .count()
+        });
+        marks.fold((0, 0), |(all, marked), marks| (all + marks, marked + marks.min(1)))
+    };
+    let counts = [Format::Databaker, Format::Marks].map(|format| (count(format), format));
+    let ((_, marked), format) = counts.into_iter().max_by_key(|&(count, _)| count)?;
+    (marked > 0 && marked * 5 >= lines.len()).then_some(format)
 }
 
 /// Whether the paper's notation can write a tone.
