@@ -26,13 +26,14 @@ impl Phrasing {
             false => out.push_str(text),
         };
         for piece in self.pieces() {
-            let mark = piece.spot.map_or("", |spot| match (notation, &self.pack.labels()[spot.label].mark) {
-                _ if spot.strength < 0.0 && spot.level <= Level::Word => "",
-                (Notation::Numbers, _) => NUMBERS[spot.level as usize],
-                (Notation::Pack, Some(mark)) => mark,
-                (Notation::Pack, None) if piece.is_last => "",
-                (Notation::Pack, None) => BARS[spot.level as usize],
-            });
+            let mark =
+                piece.spot.map_or("", |spot| match (notation, &self.conventions.labels[spot.label].mark) {
+                    _ if spot.strength < 0.0 && spot.level <= Level::Word => "",
+                    (Notation::Numbers, _) => NUMBERS[spot.level as usize],
+                    (Notation::Pack, Some(mark)) => mark,
+                    (Notation::Pack, None) if piece.is_last => "",
+                    (Notation::Pack, None) => BARS[spot.level as usize],
+                });
             push(&mut out, piece.word);
             if NUMBERS.contains(&mark) {
                 out.push_str(mark);

@@ -109,7 +109,7 @@ impl Ssml {
 
     fn frame(&mut self, part: &Phrasing) -> Result<(), Error> {
         let engine = self.options.engine;
-        let mut language = part.pack.manifest().language.as_str();
+        let mut language = part.conventions.language.as_str();
         let mut voice = self.options.voice.as_deref();
         let has_voice = part.markup.iter().flat_map(|markup| &markup.tags).any(|tag| tag.name == "voice");
         if engine == Engine::Azure {

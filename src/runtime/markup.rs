@@ -17,6 +17,7 @@ const DEEPEST: usize = 64;
 
 /// The tags of an SSML document, by their place in its spoken text.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Markup {
     /// The attributes of `speak`: each name with its value, still escaped.
     pub root: Vec<(String, String)>,
@@ -27,6 +28,7 @@ pub(crate) struct Markup {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Tag {
     pub at: usize,
     pub name: String,
@@ -36,6 +38,7 @@ pub(crate) struct Tag {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Role {
     Open,
     Close,
@@ -46,6 +49,7 @@ pub(crate) enum Role {
 
 /// What a `break` asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Pause {
     pub strength: Option<Level>,
     pub ms: Option<u32>,

@@ -1,9 +1,10 @@
 //! From text to a [`Phrasing`].
 
 use std::borrow::BorrowMut;
+use std::sync::Arc;
 
 use super::markup::Markup;
-use super::phrasing::Spot;
+use super::phrasing::{Conventions, Spot};
 use super::{Decider, Error, Markdown, Options, Passage, Phrasing};
 use crate::pack::Pack;
 use crate::text::{Level, Punct, Sentence, Token, part};
@@ -23,6 +24,7 @@ use crate::text::{Level, Punct, Sentence, Token, part};
 #[derive(Debug)]
 pub struct Phraser {
     pub(super) pack: Pack,
+    pub(super) conventions: Arc<Conventions>,
     decider: Decider,
     options: Options,
     keeps_sentences: bool,
@@ -32,6 +34,7 @@ impl Phraser {
     pub fn new(pack: &Pack) -> Phraser {
         Phraser {
             pack: pack.clone(),
+            conventions: Arc::new(Conventions::of(pack)),
             decider: Decider::new(pack),
             options: Options::default(),
             keeps_sentences: false,
@@ -144,7 +147,7 @@ impl Phraser {
         if let Some(markup) = &markup {
             markup.move_cuts(&mut spots);
         }
-        Phrasing { sentences: kept, markup, ..Phrasing::new(&self.pack, text, spots, ends) }
+        Phrasing { sentences: kept, markup, ..Phrasing::new(self, text, spots, ends) }
     }
 
     /// Adds a spot for each juncture of a sentence. The text after the sentence starts at byte `end`.

@@ -1,17 +1,21 @@
 //! The result of phrasing: a text and what was decided at each of its junctures.
 
+use std::sync::Arc;
+
 use smol_str::{SmolStr, ToSmolStr};
 
+use super::Phraser;
 use super::markup::Markup;
 use crate::automaton::RuleId;
 use crate::pack::Pack;
-use crate::text::{LabelId, Level, Sentence};
+use crate::text::{LabelId, Labels, Level, Sentence};
 
 /// A minor break with a shorter pause is heard in the melody alone, so it gets no comma and ends no chunk.
 const SHORTEST_PAUSE: u32 = 40;
 
 /// A break after a word.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Break {
     /// The bytes of [`Phrasing::text`] up to the end of the word before the break, so before any punctuation.
@@ -29,6 +33,7 @@ pub struct Break {
 
 /// A juncture in its text, with its decision. Offsets are bytes, and `at <= cut <= next`.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Spot {
     pub at: usize,
     /// The end of the punctuation that closes the left side.
@@ -65,6 +70,7 @@ impl Spot {
 /// The methods that write it out for a voice are [`ssml`](Phrasing::ssml), [`punctuated`](Phrasing::punctuated),
 /// [`chunks`](Phrasing::chunks) and [`marks`](Phrasing::marks).
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
 pub struct Phrasing {
     /// The text as given; from Markdown or SSML, the text without its markup.
     pub text: String,
@@ -73,10 +79,32 @@ pub struct Phrasing {
     /// The juncture at the end of the text, unless the text has no word.
     pub last: Option<Break>,
     /// The analysed sentences, if the phraser was told to [keep them](super::Phraser::keep_sentences).
+    #[cfg_attr(feature = "python", serde(skip))]
     pub sentences: Vec<Sentence>,
     pub(crate) spots: Vec<Spot>,
     pub(crate) markup: Option<Box<Markup>>,
-    pub(crate) pack: Pack,
+    pub(crate) conventions: Arc<Conventions>,
+}
+
+/// What the outputs need of a pack.
+#[derive(Debug)]
+#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Conventions {
+    pub language: String,
+    pub labels: Labels,
+    comma: String,
+}
+
+impl Conventions {
+    pub fn of(pack: &Pack) -> Conventions {
+        let manifest = pack.manifest();
+        Conventions {
+            // A lone rule file names no language.
+            language: if manifest.language.is_empty() { "und".to_owned() } else { manifest.language.clone() },
+            labels: pack.labels().clone(),
+            comma: manifest.text.comma.clone().unwrap_or_else(|| ",".to_owned()),
+        }
+    }
 }
 
 /// The text from one juncture to the next.
@@ -96,7 +124,8 @@ pub(crate) struct Piece<'a> {
 
 impl Phrasing {
     /// `ends` says whether the last of the spots is the end of the whole text.
-    pub(super) fn new(pack: &Pack, text: String, spots: Vec<Spot>, ends: bool) -> Phrasing {
+    pub(super) fn new(phraser: &Phraser, text: String, spots: Vec<Spot>, ends: bool) -> Phrasing {
+        let (pack, conventions) = (&phraser.pack, Arc::clone(&phraser.conventions));
         let listed = |spot: &Spot| {
             let label = &pack.labels()[spot.label];
             Break {
@@ -115,12 +144,7 @@ impl Phrasing {
         let last = spots.last().filter(|_| ends).map(listed);
         let inner = &spots[..spots.len() - usize::from(last.is_some())];
         let breaks = inner.iter().filter(|spot| spot.level > Level::None).map(listed).collect();
-        Phrasing { text, breaks, last, sentences: Vec::new(), spots, markup: None, pack: pack.clone() }
-    }
-
-    /// The pack that phrased it.
-    pub fn pack(&self) -> &Pack {
-        &self.pack
+        Phrasing { text, breaks, last, sentences: Vec::new(), spots, markup: None, conventions }
     }
 
     /// The `at` of each break, and then of `last`, in code points.
@@ -154,7 +178,7 @@ impl Phrasing {
 
     /// What the language adds at a break that has no punctuation, before the white space `space`.
     pub(crate) fn comma(&self, space: &str) -> &str {
-        let comma = self.pack.manifest().text.comma.as_deref().unwrap_or(",");
+        let comma = self.conventions.comma.as_str();
         if space.is_empty() { comma } else { comma.trim_end() }
     }
 }

@@ -189,7 +189,7 @@ impl Settler {
         let spots: Vec<Spot> = self.spots[spots].iter().map(shifted).collect();
         self.paused = spots.last().map_or(self.paused, |spot| spot.pauses() || spot.level == Level::Sentence);
         if start < end || !spots.is_empty() {
-            parts.push(Phrasing::new(&self.phraser.pack, self.buffer[start..end].to_owned(), spots, ends));
+            parts.push(Phrasing::new(&self.phraser, self.buffer[start..end].to_owned(), spots, ends));
         }
     }
 
