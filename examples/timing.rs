@@ -10,7 +10,9 @@ use rulec::{Pack, Phraser, Stream, StreamOptions};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [pack, sentences, mode @ ..] = &arguments[..] else { return Err("usage: timing PACK SENTENCES [stream]".into()) };
+    let [pack, sentences, mode @ ..] = &arguments[..] else {
+        return Err("usage: timing PACK SENTENCES [stream]".into());
+    };
     let (mut phraser, text) = (Phraser::new(&Pack::open(pack)?), std::fs::read_to_string(sentences)?);
     if mode.is_empty() {
         for line in text.lines() {

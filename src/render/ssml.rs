@@ -54,6 +54,8 @@ pub struct Ssml {
     /// The user's elements that are open.
     open: Vec<Tag>,
     is_started: bool,
+    /// The latest character of the text.
+    previous: char,
 }
 
 impl Ssml {
@@ -183,9 +185,12 @@ impl Ssml {
             '<' => "&lt;",
             '>' => "&gt;",
             '&' => "&amp;",
+            // eSpeak NG reads what follows `[[` as phonemes, even from an entity. A word joiner parts the two.
+            '[' if self.options.engine == Engine::Espeak && self.previous == '[' => "\u{2060}[",
             _ => on_one_line(c).encode_utf8(&mut plain),
         };
         self.body.push_str(written);
+        self.previous = c;
         self.size = self.size.plus(Size { spoken: 1, ..Size::of_tags(written) });
     }
 

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Output, Stdio};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -126,11 +127,16 @@ fn its_own_conllu_is_phrased_the_same() {
 #[test]
 fn a_stream_answers_before_its_input_ends() {
     let mut child = start("--lang en --stream --lookahead 1");
-    child.stdin.as_mut().unwrap().write_all(b"Sit down. And th").unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    stdin.write_all(b"Sit down. And th").unwrap();
+    // If no answer comes, the input ends after all, so that the test fails and does not hang.
+    let (answered, answer) = std::sync::mpsc::channel();
+    let input = std::thread::spawn(move || (answer.recv_timeout(Duration::from_secs(120)), drop(stdin)).0);
     let (mut first, mut stdout) = (String::new(), BufReader::new(child.stdout.take().unwrap()));
     stdout.read_line(&mut first).unwrap();
     assert_eq!(lines(&first)[0]["text"], "Sit down. ");
-    drop(child.stdin.take());
+    answered.send(()).unwrap();
+    input.join().unwrap().unwrap();
     assert_eq!(lines(&stdout.lines().last().unwrap().unwrap())[0]["end"], 16);
     assert!(child.wait().unwrap().success());
 }

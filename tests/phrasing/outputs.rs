@@ -51,6 +51,10 @@ fn each_engine_gets_what_it_accepts() {
     );
     let weak = plain_phraser().phrase("a; b").ssml(Engine::Rhvoice).unwrap().remove(0);
     assert!(weak.contains("strength=\"medium\""), "{weak}");
+    assert_eq!(
+        plain_phraser().phrase("[[a]]").ssml(Engine::Espeak).unwrap(),
+        ["<speak>[\u{2060}[a]]</speak>"]
+    );
     let voice = Some("x\"><y".to_owned());
     assert!(
         phrasing.ssml(SsmlOptions { engine: Engine::Google, voice }).unwrap()[0]
