@@ -198,7 +198,9 @@ impl Document {
             let start = reader.buffer_position() as usize;
             let event = reader.read_event().map_err(|error| {
                 let hint = if source[start..].starts_with('&') { "; write `&amp;` for `&`" } else { "" };
-                (reader.error_position() as usize, format!("{error}{hint}"))
+                let cause =
+                    std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string);
+                (reader.error_position() as usize, cause + hint)
             })?;
             let written = &source[start..reader.buffer_position() as usize];
             let outcome = match event {

@@ -158,6 +158,7 @@ impl Phraser {
         let decisions = self.decider.decide(sentence, &self.options);
         let Sentence { text, start, words, junctures, .. } = &*sentence;
         spots.reserve(junctures.len());
+        let breaking = self.pack.labels().at(Level::Minor..);
         for (juncture, decision) in junctures.iter().zip(decisions) {
             let at = juncture.at;
             let (cut, next) = match words.get(juncture.word + 1).map(|next| next.span.start) {
@@ -177,8 +178,7 @@ impl Phraser {
                 (_, inside) => {
                     let spaced = inside.is_none() && words[juncture.word].space;
                     let nearness = f32::from(inside.is_none()) + f32::from(spaced);
-                    let is_forbidden =
-                        (decision.verdict.allowed & self.pack.labels().at(Level::Minor..)).is_empty();
+                    let is_forbidden = (decision.verdict.allowed & breaking).is_empty();
                     if is_forbidden { 0.0 } else { minor + major + word / 16.0 + (1.0 + nearness) / 1024.0 }
                 }
             };

@@ -6,10 +6,12 @@ use super::{Kind, Orthography, Punct, Word};
 /// Where the punctuation that closes the left side of a gap ends, and where the right side's starts.
 ///
 /// Only white space lies between the two. A mark, a tag or a cut belongs there.
+#[inline]
 pub fn part(gap: &str) -> (usize, usize) {
-    if gap == " " {
-        return (0, 1);
-    }
+    if gap == " " { (0, 1) } else { part_marks(gap) }
+}
+
+fn part_marks(gap: &str) -> (usize, usize) {
     let last_space = gap.rfind(char::is_whitespace);
     let mut previous = 'a';
     let opening = gap.char_indices().find(|&(at, c)| {
@@ -89,6 +91,7 @@ pub(super) fn punct(gap: &str, orthography: &Orthography) -> Punct {
 }
 
 /// Sets `left`'s `punct` and `space` from the gap before `right`, and says whether the two are bound.
+#[inline]
 pub(super) fn read(gap: &str, left: &mut Word, right: &Word, orthography: &Orthography) -> bool {
     let repeats = || right.kind == Kind::Unspaced && right.form.starts_with(['ๆ', 'ฯ', 'ໆ', '々']);
     if gap == " " {
@@ -99,6 +102,10 @@ pub(super) fn read(gap: &str, left: &mut Word, right: &Word, orthography: &Ortho
     if gap.is_empty() {
         return !unspaced || repeats() || right.form.starts_with(script::is_hangul);
     }
+    read_marks(gap, left, right, unspaced, orthography)
+}
+
+fn read_marks(gap: &str, left: &mut Word, right: &Word, unspaced: bool, orthography: &Orthography) -> bool {
     let marks = gap.trim_end();
     let wrapped = gap[marks.len()..].contains(is_line_end);
     // Text without spaces is wrapped anywhere, so the end of a line is no space there.

@@ -1,5 +1,6 @@
 //! Gathers the words of running text into sentences.
 
+use super::script::{Class, class};
 use super::splitter::{opens_quote, own_apostrophe};
 use super::{Given, Juncture, LONGEST_WORD, Sentence, Splitter, Word, gap, lexer};
 
@@ -49,7 +50,9 @@ impl<'a> Sentences<'a> {
         if gap.len() > LONGEST_WORD || gap::ends_paragraph(gap) {
             return None;
         }
-        let has_dot = gap.starts_with('.') && !gap.starts_with("..");
+        let has_dot = gap
+            .strip_prefix('.')
+            .is_some_and(|rest| !rest.starts_with(|c| c == '.' || class(c) == Class::Mark));
         let abbreviates = has_dot && splitter.abbreviates(text, seen, gap, next);
         let own =
             if abbreviates { 1 } else { own_apostrophe(text, &seen[last], quoted, Some(next.span.start)) };

@@ -99,6 +99,16 @@ impl Splitter {
         for index in 0..words.len() {
             let (left, rest) = words[index..].split_at_mut(1);
             let left = &mut left[0];
+            let is_one_space = |from: usize, to: usize| text.as_bytes().get(from..to) == Some(b" ");
+            if let Some(right) = rest.first()
+                && is_one_space(from, left.span.start)
+                && is_one_space(left.span.end, right.span.start)
+            {
+                from = left.span.end;
+                let bound = self.read_gap(" ", left, right);
+                junctures.push(Juncture { at: from, word: index, bound, ..Juncture::default() });
+                continue;
+            }
             quoted |= opens_quote(text.get(from..left.span.start).unwrap_or(""));
             left.span.end +=
                 own_apostrophe(text, left, &mut quoted, rest.first().map(|right| right.span.start));
@@ -118,6 +128,7 @@ impl Splitter {
         }
     }
 
+    #[inline]
     pub(super) fn read_gap(&self, gap: &str, left: &mut Word, right: &Word) -> bool {
         let bound = gap::read(gap, left, right, &self.orthography);
         bound

@@ -15,7 +15,7 @@ pub fn syllables(form: &str, orthography: &Orthography) -> u16 {
 /// A folded form's syllables, and its stressed one counted from the end (0 where none is marked).
 pub(super) fn measure(form: &str, orthography: &Orthography) -> (u16, u8) {
     if form.bytes().all(|b| b.is_ascii_lowercase()) {
-        return (clamp(latin(form.as_bytes(), orthography.silent_e)), 0);
+        return (plain(form, orthography), 0);
     }
     let (mut count, mut stressed) = (0, None);
     let mut rest = form;
@@ -42,6 +42,12 @@ pub(super) fn measure(form: &str, orthography: &Orthography) -> (u16, u8) {
         rest = after;
     }
     (clamp(count), stressed.map_or(0, |place| (count - place).min(255) as u8))
+}
+
+/// The syllables of a form that is all small ASCII letters.
+#[inline]
+pub(super) fn plain(form: &str, orthography: &Orthography) -> u16 {
+    clamp(latin(form.as_bytes(), orthography.silent_e))
 }
 
 fn is_read_on(after: &str) -> bool {

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use smol_str::{SmolStr, format_smolstr};
+use smol_str::format_smolstr;
 
-use super::{Given, Head, Morpheme, Sentence, Splitter, Word, fold, is_spoken, lexer};
+use super::word::short;
+use super::{Given, Head, Morpheme, Sentence, Splitter, Word, fold, is_spoken};
 
 /// A word or a punctuation mark, with the columns of CoNLL-U. An empty string is a column not given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,7 +29,11 @@ pub struct Token<'a> {
 
 impl Token<'_> {
     /// Whether it is folded into the juncture, and becomes no word.
+    #[inline]
     pub fn is_punctuation(&self) -> bool {
+        if self.form.as_bytes().first().is_some_and(u8::is_ascii_alphanumeric) {
+            return false;
+        }
         !is_spoken(self.form) || (self.upos == "PUNCT" && !self.form.contains(char::is_alphanumeric))
     }
 }
@@ -75,21 +80,25 @@ impl Splitter {
         let mut nodes = SmallVec::<[Node; 64]>::new();
         sentence.given = Given::Words;
         sentence.words.clear();
+        let mut count = 0;
         for (token, span) in tokens {
-            let word = (!token.is_punctuation()).then_some(sentence.words.len() as u32);
+            let word = (!token.is_punctuation()).then_some(count as u32);
             nodes.push(Node { head: token.head, word, visitor: usize::MAX });
             if word.is_none() {
                 continue;
             }
-            let mut word = Word::spelled(token.form, span, lexer::kind(token.form), &self.orthography);
-            (word.upos, word.feats, word.dep) = (token.upos.into(), token.feats.into(), token.dep.into());
-            read_morphemes(&mut word, token.lemma, token.tag, token.subtypes);
+            sentence.words.resize_with(count + 1, Word::default);
+            // Filled where it stays: a word is too large to move for nothing.
+            let Some(word) = sentence.words.get_mut(count) else { continue };
+            word.respell(token.form, span, &self.orthography);
+            (word.upos, word.feats, word.dep) = (short(token.upos), short(token.feats), short(token.dep));
+            read_morphemes(word, token.lemma, token.tag, token.subtypes);
+            count += 1;
             if token.head.is_some() {
                 sentence.given = Given::Tree;
             } else if !token.upos.is_empty() || !token.tag.is_empty() {
                 sentence.given = sentence.given.max(Given::Tags);
             }
-            sentence.words.push(word);
         }
         check_tree(&mut nodes)?;
         attach(&nodes, &mut sentence.words);
@@ -139,11 +148,12 @@ fn attach(nodes: &[Node], words: &mut [Word]) {
 
 fn read_morphemes(word: &mut Word, lemma: &str, tags: &str, subtypes: &str) {
     let subtyped = |tag: &str, subtype: Option<&str>| match subtype {
-        None | Some("" | "_") => SmolStr::new(tag),
+        None | Some("" | "_") => short(tag),
         Some(subtype) => format_smolstr!("{tag}:{subtype}"),
     };
-    if tags.len() < 3 || !tags.contains('+') {
-        (word.lemma, word.tag) = (fold(lemma), subtyped(tags, Some(subtypes)));
+    if !tags.bytes().any(|b| b == b'+') || tags.len() < 3 {
+        word.lemma = if word.form == lemma { word.form.clone() } else { fold(lemma) };
+        word.tag = subtyped(tags, Some(subtypes));
         return;
     }
     // Where the lemma has fewer or more parts than the tag, the first and the last still pair up.

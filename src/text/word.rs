@@ -10,7 +10,8 @@ use super::{Orthography, Punct, lexer, syllable};
 /// Text as `form` and `lemma` compare it: NFC, lower case, with a plain apostrophe.
 pub fn fold(text: &str) -> SmolStr {
     if text.is_ascii() {
-        return text.to_ascii_lowercase_smolstr();
+        let is_lower = !text.bytes().any(|b| b.is_ascii_uppercase());
+        return if is_lower { short(text) } else { text.to_ascii_lowercase_smolstr() };
     }
     // These letters have no other case and compose with nothing that is among them.
     if text
@@ -27,6 +28,16 @@ pub fn fold(text: &str) -> SmolStr {
         c => c,
     };
     text.chars().filter(visible).flat_map(char::to_lowercase).map(plain).nfc().collect()
+}
+
+/// A string that is likely to be short or empty, made without a call.
+#[inline(always)]
+pub(super) fn short(text: &str) -> SmolStr {
+    match text.len() {
+        0 => SmolStr::default(),
+        1..=23 => SmolStr::new_inline(text),
+        _ => SmolStr::new(text),
+    }
 }
 
 /// What sort of token a word is.
@@ -101,6 +112,18 @@ impl Word {
     pub fn new(text: &str, span: Range<usize>, orthography: &Orthography) -> Word {
         let spelling = &text[span.clone()];
         Word::spelled(spelling, span, lexer::kind(spelling), orthography)
+    }
+
+    /// Gives a blank word its spelling.
+    #[inline]
+    pub(super) fn respell(&mut self, spelling: &str, span: Range<usize>, orthography: &Orthography) {
+        // Most words are small ASCII letters, which need no folding.
+        if !spelling.is_empty() && spelling.bytes().all(|b| b.is_ascii_lowercase()) {
+            self.syllables = syllable::plain(spelling, orthography);
+            (self.span, self.form) = (span, short(spelling));
+        } else {
+            *self = Word::spelled(spelling, span, lexer::kind(spelling), orthography);
+        }
     }
 
     pub(super) fn spelled(spelling: &str, span: Range<usize>, kind: Kind, orthography: &Orthography) -> Word {

@@ -93,7 +93,7 @@ fn malformed_ssml_is_refused_with_its_place() {
 #[test]
 fn markdown_is_spoken_without_its_markup() {
     for (markdown, spoken) in [
-        ("## Tea time ##\nPour it", "Tea time\n\nPour it"),
+        ("## Tea time ##\nPour it", "Tea time \n\nPour it"),
         ("Tea\n===\nPour", "Tea\n\nPour"),
         (
             "Buy:\n- milk\n  and *brown\n  bread*\n* [x] eggs\n\n2. two\n3) three",

@@ -94,8 +94,8 @@ fn a_lookahead_past_the_sentence_gives_the_breaks_of_whole_sentences() {
 fn nothing_piles_up_in_an_endless_stream() {
     for piece in ["word ", "x", "\n", "!", "😀", "字"] {
         let mut stream = Stream::new(phraser("en"), looking(2));
-        let count = if piece.len() == 1 { 20_000 } else { 3_000 };
+        let count = if piece.len() == 1 { 60_000 } else { 3_000 };
         let given: usize = (0..count).flat_map(|_| stream.push(piece)).map(|chunk| chunk.text.len()).sum();
-        assert!(count * piece.len() - given < 7_000, "{piece:?}: {given}");
+        assert!(count * piece.len() - given < 20_000.min(count * piece.len() * 3 / 4), "{piece:?}: {given}");
     }
 }

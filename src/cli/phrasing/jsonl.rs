@@ -134,22 +134,20 @@ impl Writer {
     }
 
     fn list(&mut self, at: usize, found: &Break) -> io::Result<()> {
-        #[derive(serde::Serialize)]
-        struct Listed<'a> {
-            at: usize,
-            level: u8,
-            ms: u32,
-            label: &'a str,
-            p: f32,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            rule: Option<&'a str>,
-        }
-        if std::mem::replace(&mut self.has_breaks, true) {
-            self.breaks.push(b',');
-        }
-        let Break { level, ms, label, p, rule, .. } = found;
-        let p = (p * 1000.0).round() / 1000.0;
-        let listed = Listed { at, level: *level as u8, ms: *ms, label, p, rule: rule.as_deref() };
-        Ok(serde_json::to_writer(&mut self.breaks, &listed)?)
+        let opening = if std::mem::replace(&mut self.has_breaks, true) { r#",{"at":"# } else { r#"{"at":"# };
+        let out = &mut self.breaks;
+        field(out, opening, &at)?;
+        field(out, r#","level":"#, &(found.level as u8))?;
+        field(out, r#","ms":"#, &found.ms)?;
+        field(out, r#","label":"#, found.label.as_str())?;
+        field(out, r#","p":"#, &((found.p * 1000.0).round() / 1000.0))?;
+        found.rule.iter().try_for_each(|rule| field(out, r#","rule":"#, rule.as_str()))?;
+        out.write_all(b"}")
     }
+}
+
+#[inline]
+fn field(out: &mut Vec<u8>, key: &str, value: &(impl serde::Serialize + ?Sized)) -> io::Result<()> {
+    out.extend_from_slice(key.as_bytes());
+    Ok(serde_json::to_writer(out, value)?)
 }

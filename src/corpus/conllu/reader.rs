@@ -1,7 +1,8 @@
 //! Reads CoNLL-U into sentences, one at a time.
 
-use std::io::{BufRead, Read};
+use std::io::BufRead;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use crate::corpus::Error;
 use crate::text::{Sentence, Splitter, Token};
@@ -32,17 +33,36 @@ const DEPREL: usize = 7;
 const MISC: usize = 9;
 
 impl Row {
+    #[inline(always)]
     fn column<'a>(&self, block: &'a str, column: usize) -> &'a str {
         &block[self.edges[column] as usize..self.edges[column + 1] as usize - 1]
     }
 
     /// A column in which `_` stands for nothing.
+    #[inline(always)]
     fn value<'a>(&self, block: &'a str, column: usize) -> &'a str {
         Some(self.column(block, column)).filter(|&value| value != "_").unwrap_or("")
     }
 
+    #[inline(always)]
+    fn token<'a>(&self, block: &'a str) -> Token<'a> {
+        Token {
+            form: self.column(block, FORM),
+            lemma: self.value(block, LEMMA),
+            upos: self.value(block, UPOS),
+            tag: self.value(block, XPOS),
+            subtypes: self.misc(block, super::SUBTYPES).unwrap_or(""),
+            feats: self.value(block, FEATS),
+            head: self.head,
+            dep: self.value(block, DEPREL),
+            glued: false,
+        }
+    }
+
+    #[inline]
     fn misc<'a>(&self, block: &'a str, key: &str) -> Option<&'a str> {
-        self.value(block, MISC).split('|').find_map(|item| item.strip_prefix(key)?.strip_prefix('='))
+        let misc = Some(self.column(block, MISC)).filter(|misc| misc.len() > key.len())?;
+        misc.split('|').find_map(|item| item.strip_prefix(key)?.strip_prefix('='))
     }
 }
 
@@ -55,9 +75,12 @@ pub struct Reader<R> {
     lines: usize,
     first_line: usize,
     block: String,
+    /// The bytes of the block at which its lines end, and at which its tabs stand.
+    line_ends: Vec<usize>,
+    tabs: Vec<u32>,
     rows: Vec<Row>,
-    /// The row of each word.
-    word_rows: Vec<usize>,
+    /// The row of each word, found when it is first asked for.
+    word_rows: OnceLock<Vec<usize>>,
     spans: Vec<Range<usize>>,
 }
 
@@ -71,8 +94,10 @@ impl<R: BufRead> Reader<R> {
             lines: 0,
             first_line: 1,
             block: String::new(),
+            line_ends: Vec::new(),
+            tabs: Vec::new(),
             rows: Vec::new(),
-            word_rows: Vec::new(),
+            word_rows: OnceLock::new(),
             spans: Vec::new(),
         }
     }
@@ -94,22 +119,32 @@ impl<R: BufRead> Reader<R> {
 
     /// The MISC column of a word of the last sentence read; empty where it is `_`.
     pub fn misc(&self, word: usize) -> &str {
-        self.word_rows.get(word).map_or("", |&row| self.rows[row].value(&self.block, MISC))
+        self.word_rows().get(word).map_or("", |&row| self.rows[row].value(&self.block, MISC))
     }
 
     /// One attribute in the MISC column of a word of the last sentence read.
     pub fn attribute(&self, word: usize, key: &str) -> Option<&str> {
-        self.rows[*self.word_rows.get(word)?].misc(&self.block, key)
+        self.rows[*self.word_rows().get(word)?].misc(&self.block, key)
     }
 
     /// The value of a comment `# key = value` of the last sentence read.
     pub fn comment(&self, key: &str) -> Option<&str> {
-        comment(&self.block, key)
+        let mut start = 0;
+        let lines = self
+            .line_ends
+            .iter()
+            .map_while(|&end| self.block.get(std::mem::replace(&mut start, end + 1)..end));
+        let mut comments = lines.map_while(|line| line.strip_prefix('#'));
+        comments.find_map(|line| {
+            Some(
+                line.trim_ascii_start().strip_prefix(key)?.trim_ascii_start().strip_prefix('=')?.trim_ascii(),
+            )
+        })
     }
 
     /// The lines of the last sentence read, and the index among them of each of its words' lines.
     pub fn source(&self) -> (&str, impl Iterator<Item = usize>) {
-        (&self.block, self.word_rows.iter().map(|&row| self.rows[row].line))
+        (&self.block, self.word_rows().iter().map(|&row| self.rows[row].line))
     }
 
     /// Reads the next sentence into `sentence`, reusing its buffers; false at the end of the input.
@@ -129,61 +164,90 @@ impl<R: BufRead> Reader<R> {
         read().map_err(|(line, cause): Fault| Error::new(&self.name, cause).on_line(self.first_line + line))
     }
 
+    fn word_rows(&self) -> &[usize] {
+        let is_word = |row: &Row| row.parts == 0 && !row.token(&self.block).is_punctuation();
+        self.word_rows.get_or_init(|| (0..self.rows.len()).filter(|&row| is_word(&self.rows[row])).collect())
+    }
+
+    /// Reads up to a blank line; false at the end of the input.
     fn read_block(&mut self) -> Result<bool, Fault> {
         let mut bytes = std::mem::take(&mut self.block).into_bytes();
         bytes.clear();
-        self.word_rows.clear();
+        self.rows.clear();
+        self.word_rows.take();
+        self.line_ends.clear();
         self.first_line = self.lines + 1;
-        loop {
-            let (start, line) = (bytes.len(), self.lines + 1 - self.first_line);
-            let mut limited = self.input.by_ref().take((LONGEST_BLOCK - start) as u64);
-            if limited.read_until(b'\n', &mut bytes).map_err(|error| (line, error.to_string()))? == 0 {
+        let (mut line_start, mut is_whole) = (0, false);
+        while !is_whole {
+            let more = self.input.fill_buf().map_err(|error| (self.line_ends.len(), error.to_string()))?;
+            if more.is_empty() {
                 break;
             }
-            if bytes.len() == LONGEST_BLOCK {
-                return Err((0, "this sentence is over 4 MB; put a blank line after each sentence".into()));
-            }
-            self.lines += 1;
-            if bytes[start..].starts_with("\u{feff}".as_bytes()) {
-                bytes.drain(start..start + 3);
-            }
-            if bytes[start..].iter().all(u8::is_ascii_whitespace) {
-                bytes.truncate(start);
-                if start > 0 {
+            let (known, mut used) = (bytes.len(), more.len());
+            for end in memchr::memchr_iter(b'\n', more) {
+                self.lines += 1;
+                let is_blank = |text: &[u8]| text.iter().all(u8::is_ascii_whitespace);
+                if is_blank(&more[line_start.max(known) - known..end])
+                    && is_blank(&bytes[line_start.min(known)..])
+                {
+                    (used, is_whole) = (end + 1, true);
                     break;
                 }
-                self.first_line += 1;
+                self.line_ends.push(known + end);
+                line_start = known + end + 1;
             }
+            bytes.extend_from_slice(&more[..used]);
+            self.input.consume(used);
+            if bytes.len() > LONGEST_BLOCK {
+                self.line_ends.clear();
+                return Err((0, "this sentence is over 4 MB; put a blank line after each sentence".into()));
+            }
+        }
+        if is_whole {
+            bytes.truncate(line_start);
+        } else if line_start < bytes.len() {
+            self.line_ends.push(bytes.len());
+        }
+        if bytes.starts_with("\u{feff}".as_bytes()) {
+            bytes.drain(..3);
+            self.line_ends.iter_mut().for_each(|end| *end -= 3);
         }
         self.block = String::from_utf8(bytes).map_err(|error| {
             let line =
                 memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()]).count();
+            self.line_ends.clear();
             (line, "the text is not UTF-8; save the file as UTF-8".to_owned())
         })?;
-        Ok(!self.block.is_empty())
+        Ok(is_whole || !self.block.is_empty())
     }
 
     fn read_rows(&mut self) -> Result<(), Fault> {
-        self.rows.clear();
         let block = self.block.as_str();
-        let (mut next, mut expected) = (0, 1);
-        for (line, end) in memchr::memchr_iter(b'\n', block.as_bytes()).chain([block.len()]).enumerate() {
+        find_tabs(block.as_bytes(), &mut self.tabs);
+        let (mut next, mut expected, mut tabs) = (0, 1, self.tabs.as_slice());
+        for (line, &end) in self.line_ends.iter().enumerate() {
             let start = std::mem::replace(&mut next, end + 1);
             let text = block.as_bytes()[start..end].trim_ascii_end();
+            while tabs.first().is_some_and(|&tab| (tab as usize) < start) {
+                tabs = &tabs[1..];
+            }
             if matches!(text.first(), None | Some(b'#')) {
                 continue;
             }
+            let is_inside = |tab: &u32| (*tab as usize) < start + text.len();
+            let Some((own, rest)) = tabs
+                .split_first_chunk::<9>()
+                .filter(|(own, rest)| is_inside(&own[8]) && !rest.first().is_some_and(is_inside))
+            else {
+                let columns = 1 + tabs.iter().take_while(|tab| is_inside(tab)).count();
+                return Err((
+                    line,
+                    format!("a CoNLL-U line has 10 columns parted by tabs, and this one has {columns}"),
+                ));
+            };
+            tabs = rest;
             let mut row = Row { line, edges: [start as u32; 11], parts: 0, head: None };
-            let mut columns = 1;
-            for (offset, &byte) in text.iter().enumerate() {
-                row.edges[columns.min(10)] = (start + offset + 1) as u32;
-                columns += usize::from(byte == b'\t');
-            }
-            if columns != 10 {
-                let cause =
-                    format!("a CoNLL-U line has 10 columns parted by tabs, and this one has {columns}");
-                return Err((line, cause));
-            }
+            row.edges[1..10].copy_from_slice(&own.map(|tab| tab + 1));
             row.edges[10] = (start + text.len() + 1) as u32;
             let id = row.column(block, 0);
             if id.parse() == Ok(expected) {
@@ -224,13 +288,20 @@ impl<R: BufRead> Reader<R> {
         let form = |row: &Row| row.column(&self.block, FORM);
         let (mut at, mut index) = (0, 0);
         while let Some(row) = self.rows.get(index) {
-            at = text.len() - text[at..].trim_start().len();
-            let token = form(row).trim_start();
+            let mut token = form(row);
+            at += usize::from(text.as_bytes().get(at) == Some(&b' '));
             if !text[at..].starts_with(token) {
-                return false;
+                (at, token) = (text.len() - text[at..].trim_start().len(), token.trim_start());
+                if !text[at..].starts_with(token) {
+                    return false;
+                }
             }
             let span = at..at + token.len();
             self.spans.push(span.clone());
+            if row.parts == 0 {
+                (at, index) = (span.end, index + 1);
+                continue;
+            }
             let parts = &self.rows[index + 1..][..row.parts.min(self.rows.len() - index - 1)];
             // Words that do not spell their token (`du`: `de`, `le`) all have the whole of it.
             let spell = parts.iter().try_fold(token, |rest, part| rest.strip_prefix(form(part))) == Some("");
@@ -267,23 +338,7 @@ impl<R: BufRead> Reader<R> {
         (sentence.start, sentence.open, sentence.continued) = (0, false, false);
         let block = self.block.as_str();
         let rows = || self.rows.iter().enumerate().filter(|(_, row)| row.parts == 0);
-        let tokens = rows().map(|(index, row)| {
-            let token = Token {
-                form: row.column(block, FORM),
-                lemma: row.value(block, LEMMA),
-                upos: row.value(block, UPOS),
-                tag: row.value(block, XPOS),
-                subtypes: row.misc(block, super::SUBTYPES).unwrap_or(""),
-                feats: row.value(block, FEATS),
-                head: row.head,
-                dep: row.value(block, DEPREL),
-                glued: false,
-            };
-            if !token.is_punctuation() {
-                self.word_rows.push(index);
-            }
-            (token, self.spans[index].clone())
-        });
+        let tokens = rows().map(|(index, row)| (row.token(block), self.spans[index].clone()));
         let assembled = self.splitter.assemble(sentence, tokens);
         assembled.map_err(|error| (rows().nth(error.token).map_or(0, |(_, row)| row.line), error.cause))
     }
@@ -305,8 +360,24 @@ impl<R: BufRead> Iterator for Reader<R> {
     }
 }
 
-fn comment<'a>(block: &'a str, key: &str) -> Option<&'a str> {
-    let mut comments = block.lines().map_while(|line| line.strip_prefix('#'));
-    comments
-        .find_map(|line| Some(line.trim_start().strip_prefix(key)?.trim_start().strip_prefix('=')?.trim()))
+/// Lists the places of the tabs. A column is too short for `memchr` to pay, so this tests eight bytes at once.
+fn find_tabs(bytes: &[u8], tabs: &mut Vec<u32>) {
+    const ONES: u64 = u64::MAX / 255;
+    let bits = |eight: &[u8; 8]| {
+        let differs = u64::from_le_bytes(*eight) ^ (ONES * u64::from(b'\t'));
+        let equal = !(((differs & (ONES * 0x7f)) + ONES * 0x7f) | differs) & (ONES * 0x80);
+        (equal >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56
+    };
+    tabs.clear();
+    let (whole, rest) = bytes.as_chunks::<64>();
+    let mut last = [0; 64];
+    last[..rest.len()].copy_from_slice(rest);
+    for (start, chunk) in (0..).step_by(64).zip(whole.iter().chain([&last])) {
+        let mut found = chunk.as_chunks().0.iter().rfold(0, |found, eight| found << 8 | bits(eight));
+        tabs.extend((0..found.count_ones()).map(|_| {
+            let at = start + found.trailing_zeros();
+            found &= found - 1;
+            at
+        }));
+    }
 }
