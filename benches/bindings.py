@@ -66,7 +66,9 @@ def main() -> None:
         each = [1000 * float(seconds) for seconds in pushed.split()]
         cpu = 1000 * cpu_seconds([rust, args.pack, sentences, "stream"]) / len(each)
         median, slow = statistics.median(each), statistics.quantiles(each, n=100)[-1]
-        print(f"a pushed word: {cpu:.2f} ms of CPU; by the clock, median {median:.2f} ms, 99th percentile {slow:.2f} ms")
+        print(
+            f"a pushed word: {cpu:.2f} ms of CPU; by the clock, median {median:.2f} ms, 99th percentile {slow:.2f} ms"
+        )
 
 
 if __name__ == "__main__":

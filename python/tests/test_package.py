@@ -52,7 +52,9 @@ def test_formats_in_and_out(phraser):
 
 
 def test_own_rules_and_tokens(rules):
-    result = rulec.load("en", rules=rules).phrase_tokens(["the", rulec.Token("end", upos="NOUN", space_after=False), "."])
+    result = rulec.load("en", rules=rules).phrase_tokens(
+        ["the", rulec.Token("end", upos="NOUN", space_after=False), "."]
+    )
     assert (result.text, result.breaks[0].rule) == ("the end.", "after_the")
 
 
@@ -72,7 +74,7 @@ def test_the_gil_is_released(phraser):
     sys.setswitchinterval(1000)
     try:
         done = []
-        thread = threading.Thread(target=lambda: done.append(phraser.phrase(TEXT * 2000)))
+        thread = threading.Thread(target=lambda: done.append(phraser.phrase(TEXT * 50)))
         thread.start()
         assert not done
         thread.join()

@@ -160,7 +160,7 @@ proptest! {
     fn ssml_input_keeps_its_tags_whole(
         code in language(), texts in [text(), text(), text()], name in select(&["sub", "emphasis", "s", "voice"][..]),
     ) {
-        let texts = texts.map(|text| text.replace(|c: char| c.is_control() || c >= '\u{fffe}' && c <= '\u{ffff}', " "));
+        let texts = texts.map(|text| text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " "));
         let [a, b, c] = texts.each_ref().map(quick_xml::escape::escape);
         let ssml = format!("<speak>{a}<{name} x=\"a, b. c\">{b}</{name}>{c}</speak>");
         let document = phraser(code).phrase_ssml(&ssml).unwrap().ssml(Engine::W3c).unwrap().remove(0);
