@@ -55,7 +55,7 @@ thread_local! {
 /// Why the latest failed call on this thread failed. Never null; valid until the next failure on this thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn rulec_last_error() -> *const c_char {
-    LAST_ERROR.try_with(|message| message.borrow().as_ptr()).unwrap_or("\0".as_ptr().cast())
+    LAST_ERROR.try_with(|message| message.borrow().as_ptr()).unwrap_or(<&CStr>::default().as_ptr())
 }
 
 /// The library's version, such as "0.1.0".
