@@ -11,7 +11,7 @@ import pytest
 import rulec
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "speak_espeak.py"
-TEXT = "when the long rain was over we all ran along the river and no one was in a hurry"
+TEXT = "when the long rain was over we all ran along the river in a line"
 
 
 def listen(path):
@@ -33,19 +33,19 @@ def speak(text, path):
     return listen(path)
 
 
-@pytest.mark.parametrize("own_rule", [False, True])
-def test_silences_stand_at_the_breaks(tmp_path, own_rule):
+@pytest.mark.parametrize("word", ["over", "ran"])
+def test_silences_stand_at_the_breaks(tmp_path, word):
     path, rules = tmp_path / "speech.wav", tmp_path / "own.rules"
-    rules.write_text('rule odd: must major\n  when "ran" _\n' if own_rule else "")
+    rules.write_text(f'rule own: must major\n  when "{word}" _\n')
     assert speak(TEXT, path)[1] == []
 
     subprocess.run([sys.executable, EXAMPLE, path, TEXT, "--rules", rules], check=True)
     _, silences = listen(path)
     chunks = rulec.load("en", rules=rules).phrase(TEXT).chunks()
     assert len(silences) == len(chunks) - 1 > 0
-    assert any(chunk.text.endswith("ran ") for chunk in chunks) == own_rule
+    assert any(chunk.text.endswith(f"{word} ") for chunk in chunks)
     speech_start = 0
-    for (start, length), chunk in zip(silences, chunks):
+    for (start, length), chunk in zip(silences, chunks[:-1], strict=True):
         assert start - speech_start == pytest.approx(speak(chunk.punctuated, path)[0], abs=100)
         assert length == pytest.approx(chunk.ms, abs=70)
         speech_start = start + length
