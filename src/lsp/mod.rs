@@ -1,1 +1,16 @@
-//! The language server.
+//! The language server. What it knows of a pack is a [`Draft`], which the studio shares.
+
+mod complete;
+mod documents;
+mod draft;
+mod keywords;
+mod names;
+mod position;
+mod requests;
+mod server;
+
+pub use complete::Suggestion;
+pub use draft::{Draft, describe};
+pub use names::Hover;
+pub use position::absolute;
+pub use server::serve;
