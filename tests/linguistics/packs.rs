@@ -7,7 +7,7 @@ use crate::{EVERY_WAY, assert_phrased};
 #[test]
 fn english_keeps_names_and_doses_whole_and_sets_asides_off() {
     let sentences = [
-        "The samples went to Dr~. Okafor and to Helen~ J~. Marsh.",
+        "The samples went to Dr.~ Okafor and to Helen~ J.~ Marsh.",
         "Swallow 20~ mg with water every eight~ hours.",
         "The north gate| (shut in winter|) leads to the~ lake.",
         "As soon as the meeting was over| she called her brother.",
