@@ -103,12 +103,7 @@ impl Grower<'_> {
             let Test { column, codes: Codes::In(mut codes) } = others.tests.remove(index) else { continue };
             let column = &table.columns[column];
             histogram.count(column, &[0, 1].map(|side| others.matches(table, &sides[side])));
-            let groups: Vec<&[u16]> = match &column.scale {
-                Scale::Category { terms, .. } => terms.iter().map(|term| &term.codes[..]).collect(),
-                _ if column.width() == 1 => histogram.present.chunks(1).filter(|code| code[0] != 0).collect(),
-                _ => continue,
-            };
-            for group in groups {
+            for group in column.groups(&histogram.present).into_iter().filter(|_| column.width() == 1) {
                 let added: Vec<u16> = group.iter().copied().filter(|code| !codes.contains(code)).collect();
                 let mut taken = [0.0; 2];
                 added.iter().for_each(|&code| histogram.add(code, &mut taken));

@@ -37,6 +37,11 @@ impl Feature {
         self.mentions("form") || self.mentions("lemma")
     }
 
+    /// Whether it is about a word's first or last morpheme.
+    pub fn names_a_morpheme(&self) -> bool {
+        self.mentions("first") || self.mentions("last")
+    }
+
     /// Whether one of its values may have several members, joined with `+`.
     pub(super) fn is_set(&self) -> bool {
         self.mentions("punct") || self.mentions("child_deps")

@@ -87,23 +87,33 @@ impl Histogram {
         let (least, shrinkage, longest) = if column.is_lexical() { (3, 20.0, 12) } else { (1, 3.0, 24) };
         let mean = totals.iter().zip(0..).map(|(n, rank)| n * f64::from(rank)).sum::<f64>()
             / totals.iter().sum::<f64>();
-        let lean = |&code: &u16| {
-            let rows: u32 = self.at(code).iter().sum();
-            let ranks: u32 = self.at(code).iter().zip(0..).map(|(n, rank)| n * rank).sum();
-            let excess = f64::from(ranks) - mean * f64::from(rows);
-            (code != 0 && rows >= least).then(|| (excess / (f64::from(rows) + shrinkage), code))
+        let lean = |codes: &[u16]| {
+            let (mut rows, mut ranks) = (0, 0);
+            for &code in codes {
+                rows += self.at(code).iter().sum::<u32>();
+                ranks += self.at(code).iter().zip(0..).map(|(n, rank)| n * rank).sum::<u32>();
+            }
+            (rows >= least)
+                .then(|| (f64::from(ranks) - mean * f64::from(rows)) / (f64::from(rows) + shrinkage))
         };
-        let mut ranking: Vec<(f64, u16)> = self.present.iter().filter_map(lean).collect();
-        ranking.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        let price = if column.is_lexical() { (ranking.len() as f64 + 1.0).log2() } else { 1.0 };
+        let groups = column.groups(&self.present).into_iter();
+        let mut ranking: Vec<(f64, &[u16])> =
+            groups.filter_map(|codes| Some((lean(codes)?, codes))).collect();
+        ranking.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let price = if column.is_lexical() { (ranking.len() as f64 + 1.0).log2() } else { 2.0 };
         let mut best: Option<(Vec<u16>, f64)> = None;
         for _ in 0..2 {
-            let mut listed = vec![0.0; self.classes];
-            for (index, &(_, code)) in ranking.iter().take(longest).enumerate() {
-                self.add(code, &mut listed);
-                let net = gain(&listed).map(|gain| gain - price * (index + 1) as f64);
+            let (mut listed, mut counts) = (Vec::new(), vec![0.0; self.classes]);
+            for (&(_, codes), names) in ranking.iter().take(longest).zip(1..) {
+                for code in codes {
+                    if !listed.contains(code) {
+                        self.add(*code, &mut counts);
+                        listed.push(*code);
+                    }
+                }
+                let net = gain(&counts).map(|gain| gain - price * f64::from(names));
                 if let Some(net) = net.filter(|&net| best.as_ref().is_none_or(|(_, most)| net > *most)) {
-                    best = Some((ranking[..=index].iter().map(|&(_, code)| code).collect(), net));
+                    best = Some((listed.clone(), net));
                 }
             }
             ranking.reverse();

@@ -3,7 +3,6 @@
 use super::example::Examples;
 use super::extract::sentences;
 use super::naming::Namer;
-use super::tidy::tidy;
 use super::wording::clauses;
 use super::{Error, Learner, Rule, RuleList, Table};
 use crate::corpus::Labelled;
@@ -40,7 +39,6 @@ impl Learner {
         let distances: Vec<usize> = (0..table.columns.len()).filter(|&c| follows(&table, c)).collect();
         for _ in 0..2 {
             let mut list = self.fit_with(&table.all(), &costs);
-            tidy(&mut list, &table.all());
             if !list.rules.iter().flat_map(|rule| &rule.tests).any(|test| follows(&table, test.column)) {
                 return Ok(Learned { table, list });
             }
@@ -121,5 +119,5 @@ fn record(table: &Table, decided: &[u32], class: usize) -> String {
 pub(super) fn file(heading: &str, rules: &str) -> String {
     let comment: String = heading.split(['\n', '\r']).map(|line| format!("# {line}\n")).collect();
     let text = if heading.is_empty() { rules.to_owned() } else { format!("{comment}\n{rules}") };
-    format!("{}\n", text.trim_end())
+    crate::syntax::format(&text).unwrap_or(text)
 }

@@ -1,5 +1,6 @@
 //! The three learners whose results are rules, behind one call.
 
+use super::simplify::simplify;
 use super::{Costs, RuleList, Sample, c45, cart, ripper};
 
 /// A rule learner.
@@ -62,19 +63,24 @@ impl Learner {
     /// Learns rules from a sample, with costs that are already known.
     pub fn fit_with(&self, sample: &Sample, costs: &Costs) -> RuleList {
         let most = self.max_rules.saturating_sub(1);
-        match self.method {
-            Method::C45 => c45::fit(sample, costs).rules(sample.table, costs, most),
-            Method::Cart => cart::fit(sample, costs, self.seed).rules(sample.table, costs, most),
+        let mut list = match self.method {
+            Method::C45 => c45::fit(sample, costs).rules(costs, most),
+            Method::Cart => cart::fit(sample, costs, self.seed).rules(costs, most),
             Method::Ripper => ripper::fit(sample, costs, most, self.seed),
-        }
+        };
+        simplify(&mut list, sample, costs);
+        list
     }
 
-    /// The classes that [`Learner::fit_with`]'s rules give `rows`. With no limit on rules, a tree of
-    /// thousands of leaves answers faster than their list.
+    /// Trains on a sample and gives the classes of `rows`. With no limit on rules, the learner is judged
+    /// as it was published, and nothing is simplified for a reader.
     pub(super) fn classify(&self, sample: &Sample, costs: &Costs, rows: &[u32]) -> Vec<u8> {
         let tree = match (self.method, self.max_rules) {
             (Method::C45, usize::MAX) => c45::fit(sample, costs),
             (Method::Cart, usize::MAX) => cart::fit(sample, costs, self.seed),
+            (Method::Ripper, most @ usize::MAX) => {
+                return ripper::fit(sample, costs, most, self.seed).predict(sample.table, rows);
+            }
             _ => return self.fit_with(sample, costs).predict(sample.table, rows),
         };
         rows.iter().map(|&row| tree.leaf_of(sample.table, row).class).collect()

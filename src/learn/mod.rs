@@ -29,11 +29,11 @@ mod rule;
 mod score;
 mod select;
 mod sequence;
+mod simplify;
 mod suggest;
 mod system;
 mod table;
 mod terms;
-mod tidy;
 mod tree;
 mod wording;
 

@@ -58,6 +58,7 @@ fn cue(table: &Table, test: &Test) -> Option<String> {
         (&Codes::Between(low, high), Scale::Number(floors)) => {
             size_cue(&names, low > 1, usize::from(high) < floors.len())
         }
+        (Codes::NotIn(codes), _) if first_value(column, codes)? == "none" => value_cue(&names, "punctuation"),
         (Codes::Between(1, _), _) => match names[..] {
             [edge @ ("closes" | "opens"), "dep", "in", dep, ..]
             | [edge @ ("closes" | "opens"), "dep", dep, ..] => {

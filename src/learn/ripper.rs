@@ -40,7 +40,7 @@ pub(super) fn fit(sample: &Sample, costs: &Costs, most: usize, seed: u64) -> Rul
         };
         for Found { rule, cover } in search.run(&mut rng) {
             open.difference_with(&cover);
-            list.rules.push(rule.joined(table));
+            list.rules.push(rule);
         }
     }
     list.drop_idle(table, &sample.rows);

@@ -21,15 +21,38 @@ pub enum Codes {
     NotIn(Vec<u16>),
 }
 
-impl Test {
-    pub fn passes(&self, table: &Table, row: u32) -> bool {
-        let cell = table.columns[self.column].cell(row);
-        let listed = |list: &[u16]| cell.iter().any(|code| list.binary_search(code).is_ok());
-        match &self.codes {
-            Codes::Between(low, high) => (*low..=*high).contains(&cell[0]),
-            Codes::In(list) => listed(list),
-            Codes::NotIn(list) => !listed(list),
+impl Codes {
+    pub(super) fn has(&self, code: u16) -> bool {
+        match self {
+            Codes::Between(low, high) => (*low..=*high).contains(&code),
+            Codes::In(list) => list.binary_search(&code).is_ok(),
+            Codes::NotIn(list) => list.binary_search(&code).is_err(),
         }
+    }
+
+    /// The codes that pass both of two tests of one column.
+    pub(super) fn and(&self, other: &Codes) -> Codes {
+        match (self, other) {
+            (Codes::In(list), other) | (other, Codes::In(list)) => {
+                Codes::In(list.iter().copied().filter(|&code| other.has(code)).collect())
+            }
+            (Codes::NotIn(a), Codes::NotIn(b)) => {
+                let mut list = [&a[..], &b[..]].concat();
+                list.sort_unstable();
+                list.dedup();
+                Codes::NotIn(list)
+            }
+            (Codes::Between(a, b), Codes::Between(c, d)) => Codes::Between(*a.max(c), *b.min(d)),
+            _ => unreachable!("a column is ordered or it is not"),
+        }
+    }
+}
+
+impl Test {
+    /// A set passes `In` if any of its members does, and `NotIn` if all do.
+    pub fn passes(&self, table: &Table, row: u32) -> bool {
+        let mut cell = table.columns[self.column].cell(row).iter().map(|&code| self.codes.has(code));
+        if matches!(self.codes, Codes::NotIn(_)) { cell.all(|has| has) } else { cell.any(|has| has) }
     }
 
     /// Drops the rows that fail.
@@ -63,40 +86,6 @@ impl Rule {
         let mut rows = rows.to_vec();
         self.tests.iter().for_each(|test| test.filter(table, &mut rows));
         rows
-    }
-
-    /// The same rule, with the tests of each column joined into one.
-    pub(super) fn joined(&self, table: &Table) -> Rule {
-        let mut tests: Vec<Test> = Vec::new();
-        for test in &self.tests {
-            let same = |earlier: &&mut Test| earlier.column == test.column;
-            match tests.iter_mut().find(same).filter(|_| table.columns[test.column].width() == 1) {
-                Some(earlier) => earlier.codes = both(&earlier.codes, &test.codes),
-                None => tests.push(test.clone()),
-            }
-        }
-        Rule { tests, class: self.class }
-    }
-}
-
-fn both(a: &Codes, b: &Codes) -> Codes {
-    let passes = |codes: &Codes, code: &u16| match codes {
-        Codes::Between(low, high) => (low..=high).contains(&code),
-        Codes::In(list) => list.contains(code),
-        Codes::NotIn(list) => !list.contains(code),
-    };
-    match (a, b) {
-        (Codes::In(list), other) | (other, Codes::In(list)) => {
-            Codes::In(list.iter().copied().filter(|code| passes(other, code)).collect())
-        }
-        (Codes::NotIn(a), Codes::NotIn(b)) => {
-            let mut list = [&a[..], &b[..]].concat();
-            list.sort_unstable();
-            list.dedup();
-            Codes::NotIn(list)
-        }
-        (Codes::Between(a, b), Codes::Between(c, d)) => Codes::Between(*a.max(c), *b.min(d)),
-        _ => unreachable!("a column is ordered or it is not"),
     }
 }
 

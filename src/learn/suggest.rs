@@ -14,7 +14,7 @@ use super::extract::sentences;
 use super::naming::Namer;
 use super::rule::row_set;
 use super::select::hold_out;
-use super::tidy::state_reach;
+use super::simplify::{Editor, state_reach};
 use super::wording::clauses;
 use super::{Error, Rule, Sample, Table, learned};
 use crate::corpus::Labelled;
@@ -27,6 +27,8 @@ use crate::text::{Level, Sentence};
 const MOST_TESTS: usize = 4;
 /// How many candidates are grown for adding breaks, and as many for removing them, before each is chosen.
 const RESTARTS: u64 = 4;
+/// A rule that adds less F1 is not worth reading.
+const LEAST_GAIN: f64 = 0.05;
 /// The search ends after this many candidates in a row have failed.
 const PATIENCE: usize = 4;
 
@@ -94,7 +96,7 @@ impl Advice {
             let matched = rule.matches(&table, &table.all().rows);
             let matched_set = row_set(&table, &matched);
             untried = sample.rows.into_iter().filter(|&row| !matched_set[row as usize]).collect();
-            state_reach(&table, &mut rule, &matched_set);
+            state_reach(&table, &mut rule, &matched);
 
             let label = table.classes[usize::from(rule.class)].to_string();
             let name = namer.name(&table, &rule, &label);
@@ -106,7 +108,8 @@ impl Advice {
                 let after = judge.redo(&table, &mended, &matched, &placed);
                 let (fixes, breaks) = judge.changes(&placed, &after, &train);
                 let gain = judge.f1(&after, &train) - judge.f1(&placed, &train);
-                if is_beyond_chance(fixes, breaks) && gain > best.as_ref().map_or(0.0, |best| margin * best.0)
+                if is_beyond_chance(fixes, breaks)
+                    && gain > best.as_ref().map_or(LEAST_GAIN, |best| margin * best.0)
                 {
                     best = Some((gain, text, mended, after));
                 }
@@ -124,7 +127,7 @@ impl Advice {
             table.follow(&mended, corpus)?;
             let example = Examples::new(mended, &sentences).line(&name, fixed.map(|row| table.places[row]));
             let doc =
-                format!("## On held-back texts it fixes {fixes} and breaks {breaks}; F1 becomes {f1:.1}.\n");
+                format!("## On held-back texts it fixes {fixes} and breaks {breaks}; F1 becomes {f1:.2}.\n");
             let text = format!("{doc}{text}{}\n", example.unwrap_or_default());
             found.rules.push(Suggestion { name, text, fixes, breaks, f1 });
             (placed, failures) = (after, 0);
@@ -169,7 +172,9 @@ fn candidate(sample: &Sample, gold: &[bool], placed: &[bool], removal: f64, seed
         let (grow, prune) = split(&sides, &mut ChaCha8Rng::seed_from_u64(seed.wrapping_add(attempt)));
         let mut rule = grower.grow(Rule::default(), &grow);
         grower.prune(&mut rule, &prune, |bad, good| good - bad);
-        let rule = grower.widen(rule.joined(table), &sides);
+        let gain = |row: usize| if gold[row] != removes { weight } else { -1.0 };
+        Editor::new(sample, least_rows / 4.0).edit(&mut rule, &row_set(table, &sides.concat()), &gain);
+        let rule = grower.widen(rule, &sides);
         let [bad, good] = sides.map(|rows| rule.matches(table, &rows));
         let counts = table.counts(&good);
         let class = (0..counts.len()).max_by(|&a, &b| counts[a].total_cmp(&counts[b]))? as u8;

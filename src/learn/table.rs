@@ -93,6 +93,14 @@ impl Column {
         matches!(self.scale, Scale::Words(_))
     }
 
+    /// The sets of codes that one name in a list stands for: a category's terms, or each of `words`.
+    pub(super) fn groups<'a>(&'a self, words: &'a [u16]) -> Vec<&'a [u16]> {
+        match &self.scale {
+            Scale::Category { terms, .. } => terms.iter().map(|term| &term.codes[..]).collect(),
+            _ => words.chunks(1).filter(|code| code[0] != 0).collect(),
+        }
+    }
+
     /// The number that each code stands for, if the column is numeric. A missing value counts as one
     /// less than the least: that there is no word is information, and not an unknown.
     pub fn numbers(&self) -> Option<Vec<f64>> {

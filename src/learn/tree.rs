@@ -144,7 +144,7 @@ impl Tree {
 
     /// A rule for each leaf of a class above the default, pruned further if there are more than `most`.
     /// No two rules overlap.
-    pub fn rules(&self, table: &Table, costs: &Costs, most: usize) -> RuleList {
+    pub fn rules(&self, costs: &Costs, most: usize) -> RuleList {
         let list = |tree: &Tree| {
             let mut leaves = Vec::new();
             tree.collect(&mut Vec::new(), &mut leaves);
@@ -157,7 +157,7 @@ impl Tree {
             price *= 1.04;
         }
         leaves.sort_by_key(|(rule, rows)| Reverse((rule.class, *rows)));
-        RuleList { rules: leaves.iter().map(|(rule, _)| rule.joined(table)).collect(), default: 0 }
+        RuleList { rules: leaves.into_iter().map(|(rule, _)| rule).collect(), default: 0 }
     }
 
     /// Sister leaves of one class make one rule.

@@ -1,7 +1,12 @@
 //! A learned rule's tests in the rule language, meaning exactly what they meant in the table.
 
+use unicode_width::UnicodeWidthStr;
+
 use super::{Codes, Column, Rule, Scale, Table, Term, Test};
 use crate::syntax::quote;
+
+/// Conditions go on to a new line past this width.
+const LINE: usize = 100;
 
 /// One test as rule text.
 pub(super) struct Condition {
@@ -38,15 +43,22 @@ pub(super) fn clauses(table: &Table, rule: &Rule) -> String {
         rule.tests.iter().filter(|test| !is_implied(test)).map(|test| Condition::of(table, test));
     let (unless, when): (Vec<Condition>, Vec<Condition>) =
         conditions.partition(|condition| condition.negated);
-    let join = |conditions: &[Condition], joint: &str| {
-        conditions.iter().map(|condition| &*condition.text).collect::<Vec<_>>().join(joint)
+    let line = |keyword: &str, joint: &str, conditions: Vec<Condition>| {
+        let mut text = String::new();
+        for Condition { text: condition, .. } in conditions {
+            let used = text.rsplit('\n').next().map_or(0, UnicodeWidthStr::width);
+            text += &match used {
+                0 => format!("  {keyword} {condition}"),
+                _ if used + joint.len() + condition.width() + 2 > LINE => {
+                    format!("\n    {joint} {condition}")
+                }
+                _ => format!(" {joint} {condition}"),
+            };
+        }
+        if text.is_empty() { text } else { text + "\n" }
     };
-    let mut text =
-        format!("  when {}\n", if when.is_empty() { "_ []".to_owned() } else { join(&when, " and ") });
-    if !unless.is_empty() {
-        text += &format!("  unless {}\n", join(&unless, " or "));
-    }
-    text
+    let when = if when.is_empty() { "  when _ []\n".to_owned() } else { line("when", "and", when) };
+    when + &line("unless", "or", unless)
 }
 
 fn flag(expression: &str, low: u16, high: u16) -> (String, bool) {

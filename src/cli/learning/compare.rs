@@ -60,7 +60,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let systems: Vec<System> =
         systems.filter(|system| wanted.is_empty() || wanted.contains(system)).collect();
     let learner = study.learner(Method::default(), arguments.max_rules.map_or(usize::MAX, NonZeroUsize::get));
-    let trial = Trial { systems: &systems, features: &study.features(), split, level: study.level, learner };
+    let trial =
+        Trial { systems: &systems, features: &study.features(&corpus), split, level: study.level, learner };
 
     let style = ProgressStyle::with_template("{pos}/{len} {msg}")?;
     let progress = ProgressBar::new(systems.len() as u64).with_style(style);

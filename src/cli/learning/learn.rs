@@ -71,10 +71,12 @@ fn learn(arguments: &Arguments, pack: &Pack, corpus: &[Labelled]) -> anyhow::Res
         counts.add(gold, guess);
     }
     let (method, junctures) = (arguments.method.title(), table.gold.len());
+    let language = &pack.manifest().language;
     let heading = format!(
-        "Learned by {method} from {junctures} junctures of {}.\n\
+        "Learned by {method} from {junctures} junctures of {}{}.\n\
          The first rule that matches decides. Coverage and precision are on those same junctures.",
-        study.names()
+        study.names(),
+        if language.is_empty() { String::new() } else { format!(", with the tags of the `{language}` pack") }
     );
     let text = learned.write(pack, &Notes { heading: &heading, examples: Some(corpus) })?;
     let summary = match learned.list.rules.len() {

@@ -72,10 +72,17 @@ impl Study {
         Ok(utterances.into_par_iter().map_init(|| Decider::new(pack), analyse).collect())
     }
 
-    pub fn features(&self) -> Vec<Feature> {
-        let standard =
-            self.window.features().into_iter().filter(|feature| !(self.no_words && feature.is_lexical()));
-        standard.chain(self.extra.iter().map(|expression| Feature::new(expression.trim()))).collect()
+    /// The window's features, then the user's own.
+    pub fn features(&self, corpus: &[Labelled]) -> Vec<Feature> {
+        let mut words = corpus.iter().flat_map(|own| &own.sentences).flat_map(|sentence| &sentence.words);
+        let has_morphemes = words.any(|word| !word.morphemes.is_empty());
+        let mut standard = self.window.features();
+        standard.retain(|feature| !(self.no_words && feature.is_lexical()));
+        standard.retain(|feature| has_morphemes || !feature.names_a_morpheme());
+        standard
+            .into_iter()
+            .chain(self.extra.iter().map(|expression| Feature::new(expression.trim())))
+            .collect()
     }
 
     /// The feature table, with two classes if `--level` was given.
@@ -86,7 +93,7 @@ impl Study {
     }
 
     pub fn table_of_all_labels(&self, pack: &Pack, corpus: &[Labelled]) -> anyhow::Result<Table> {
-        let table = Table::extract(pack, corpus, &self.features())?;
+        let table = Table::extract(pack, corpus, &self.features(corpus))?;
         for expression in self.extra.iter().filter(|expression| table.column(expression.trim()).is_none()) {
             eprintln!("warning: `{expression}` is the same at every juncture of the corpus, and is left out");
         }
