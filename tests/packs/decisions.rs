@@ -9,7 +9,7 @@ use rulec::text::Level;
 
 use crate::toy::barred;
 
-const STORM: &str = "When the wind finally dropped the crews went down to the harbour.";
+const STORM: &str = "The wind finally dropped, and the crews went down to the harbour.";
 
 /// A pack's snapshot sentences.
 pub fn sample(code: &str) -> String {
@@ -64,7 +64,7 @@ fn must_rules_hold_against_the_model_at_any_rate() {
     let rules = "rule odd: must major when \"the\" _ \"crews\"\nrule joined: must none when \"dropped\" _";
     for rate in [0.1, 1.0, 10.0] {
         let phrased = english(rules, rate);
-        assert!(phrased.contains("dropped the| crews"), "{phrased}");
+        assert!(phrased.contains("dropped, and the| crews"), "{phrased}");
     }
 }
 
