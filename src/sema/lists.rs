@@ -24,7 +24,7 @@ pub(super) struct Entry {
 
 pub(super) enum List {
     Entries(Vec<Entry>),
-    Named(DefinitionId, Rc<List>),
+    Named(DefinitionId),
     /// Each list with the sign before it.
     Chain(Vec<(char, List)>),
 }
@@ -47,8 +47,7 @@ impl Checker<'_> {
         match &expr.kind {
             ExprKind::Name(name) => {
                 if let Some(id) = self.refer(Kind::List, name, span) {
-                    let Meaning::List(list) = self.meaning(id, span)? else { return None };
-                    return Some(List::Named(id, list));
+                    return self.meaning(id, span).and(Some(List::Named(id)));
                 }
                 if is_value(self, name) {
                     return Some(List::Entries(self.entry(expr).into_iter().collect()));
@@ -114,7 +113,7 @@ impl Checker<'_> {
         let plain = |text: &SmolStr| if folded { fold(text) } else { text.clone() };
         match list {
             List::Entries(entries) => entries.iter().map(|entry| plain(&entry.text)).collect(),
-            List::Named(id, _) => self.outline[*id].members.iter().map(plain).collect(),
+            List::Named(id) => self.outline[*id].members.iter().map(plain).collect(),
             List::Chain(parts) => parts.iter().fold(BTreeSet::new(), |mut members, (sign, part)| {
                 let part = self.members(part, folded);
                 match sign {
@@ -137,9 +136,9 @@ impl Checker<'_> {
     ) -> Option<NodeId> {
         match list {
             List::Entries(entries) => among(self, entries),
-            List::Named(id, list) => {
+            List::Named(id) => {
+                let span = self.outline[*id].name_span;
                 let Some(text) = text else {
-                    let span = self.outline[*id].name_span;
                     let entries = self.outline[*id].members.iter().map(|text| Entry {
                         text: text.clone(),
                         span,
@@ -150,8 +149,8 @@ impl Checker<'_> {
                 if let Some(&test) = self.list_tests.get(&(*id, text.clone())) {
                     return test;
                 }
-                let test =
-                    self.deeper(self.outline[*id].name_span, |this| this.membership(list, Some(text), among));
+                let Meaning::List(list) = self.meaning(*id, span)? else { return None };
+                let test = self.deeper(span, |this| this.membership(&list, Some(text), among));
                 self.list_tests.insert((*id, text.clone()), test);
                 test
             }

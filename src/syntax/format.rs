@@ -158,7 +158,7 @@ impl Layout<'_> {
         let (mut in_clause, mut in_labels, mut was_apart, mut attached) = (false, false, false, 0);
         for (index, token) in self.tokens.iter().enumerate() {
             // A comment on a line of its own is laid out with the code after it.
-            if code <= index {
+            if index == 0 || code < index {
                 code = (index..self.tokens.len()).find(|&i| !self.is_comment(i)).unwrap_or(self.tokens.len());
                 attached = (index..code.min(self.tokens.len() - 1))
                     .rev()

@@ -1,6 +1,7 @@
 //! Proofs about rules: that some cannot match together, or a sentence on which they do.
 
 mod numbers;
+mod patterns;
 mod solver;
 mod translate;
 mod witness;

@@ -7,7 +7,6 @@ use smol_str::SmolStr;
 use super::solver::{Formula, Model, Solver};
 use crate::automaton::{
     Affix, Alphabet, Bits, Bracket, Class, Count, Flag, Kin, Node, NodeId, Path, Program, RuleId, TextId,
-    each_position,
 };
 use crate::compile::classify;
 use crate::sema::Outline;
@@ -63,9 +62,11 @@ pub(in crate::check) struct Translator<'a> {
     translated: FxHashMap<(SiteId, NodeId), Formula>,
     /// For "some word passes a test": that word's site, and the claim that it is the one.
     witnesses: FxHashMap<Formula, (SiteId, Formula)>,
-    rests: FxHashSet<Formula>,
+    /// For each pattern so far, and the site past its horizon: that it matches on from each position.
+    pub(super) tails: Vec<(SiteId, u32, Vec<Formula>)>,
+    pub(super) rests: FxHashSet<Formula>,
     /// How many words of a pattern are written out.
-    horizon: i16,
+    pub(super) horizon: i16,
 }
 
 pub(super) const JUNCTURE: SiteId = 0;
@@ -118,6 +119,7 @@ impl<'a> Translator<'a> {
             formulas,
             translated,
             witnesses,
+            tails: Vec::new(),
             rests,
             horizon,
         }
@@ -177,7 +179,7 @@ impl<'a> Translator<'a> {
         self.solver.solve(claim)
     }
 
-    fn site(&mut self, site: Site) -> SiteId {
+    pub(super) fn site(&mut self, site: Site) -> SiteId {
         self.sites.iter().position(|&known| known == site).unwrap_or_else(|| {
             self.sites.push(site);
             self.sites.len() - 1
@@ -242,7 +244,7 @@ impl<'a> Translator<'a> {
         !self.class(site, text, |_, size| Bits::new(size, [Class::LACKING]))
     }
 
-    fn test(&mut self, id: NodeId, site: SiteId) -> Formula {
+    pub(super) fn test(&mut self, id: NodeId, site: SiteId) -> Formula {
         if let Some(&known) = self.translated.get(&(site, id)) {
             return known;
         }
@@ -283,7 +285,7 @@ impl<'a> Translator<'a> {
         formula
     }
 
-    fn passes(&mut self, site: SiteId, test: NodeId) -> Formula {
+    pub(super) fn passes(&mut self, site: SiteId, test: NodeId) -> Formula {
         let parts = [self.test(test, site), self.exists(site)];
         self.solver.all(parts)
     }
@@ -327,35 +329,5 @@ impl<'a> Translator<'a> {
         let parts =
             [self.class(site, text, |this, _| this.sets[set].clone()), self.solver.all([unnamed, open])];
         self.solver.any(parts)
-    }
-
-    /// Writes a pattern out from the horizon inwards.
-    fn scan(&mut self, place: i16, index: u32) -> Formula {
-        let (pattern, side) = (&self.program.logic().patterns[index as usize], place.signum());
-        let positions = 0..pattern.tests.len();
-        let far = (self.horizon + 1).max(place.abs());
-        let beyond = self.site(Site::Place(side * far));
-        // For each position: it is filled at the distance in hand, and all farther out matches.
-        let mut matched: Vec<Formula> =
-            positions.clone().map(|p| self.flag(beyond, Aspect::Rest(index, p))).collect();
-        self.rests.extend(&matched);
-        for distance in (place.abs()..far).rev() {
-            let site = self.site(Site::Place(side * distance));
-            let nearer = if distance == 1 { JUNCTURE } else { self.site(Site::Place(side * (distance - 1))) };
-            let filled = positions.clone().map(|p| {
-                let before =
-                    positions.clone().filter(|&q| pattern.follow[q] >> p & 1 == 1).map(|q| matched[q]);
-                let onward =
-                    if pattern.first >> p & 1 == 1 { Formula::TRUE } else { self.solver.any(before) };
-                let parts = match pattern.tests[p] {
-                    Some(test) => [self.passes(site, test), onward],
-                    None if pattern.first >> p & 1 == 1 => [!self.exists(site), self.exists(nearer)],
-                    None => return !Formula::TRUE,
-                };
-                self.solver.all(parts)
-            });
-            matched = filled.collect();
-        }
-        self.solver.any(each_position(pattern.last).map(|p| matched[p]))
     }
 }

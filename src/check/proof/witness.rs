@@ -262,8 +262,9 @@ impl Search<'_> {
                 Aspect::Count(Count::Sound(measure)) => {
                     let (low, high) = translator.ends(values.iter().next().unwrap_or(0));
                     word.sound.resize(MEASURES.len(), f32::NAN);
-                    word.sound[usize::from(*measure)] =
-                        (low.max(high.min(1e6) - 2.0) + high.min(low.max(-1e6) + 2.0e6)) as f32 / 2.0;
+                    let within =
+                        [(low + high) / 2.0, low + 1.0, high - 1.0].into_iter().find(|it| it.is_finite());
+                    word.sound[usize::from(*measure)] = within.unwrap_or(0.0) as f32;
                 }
                 _ => {}
             }
