@@ -108,6 +108,13 @@ def main() -> None:
                 seconds = run(["vislcg3", "-g", binary, "-I", stem.with_suffix(".input")], peer, 1).seconds
                 print(f"  vislcg3  {words / seconds:,.0f} words/s; rulec is {seconds / whole:.1f} times as fast")
                 comparisons.append((count, own, peer, report))
+        alone = folder / "one.rules"
+        alone.write_text("rule comma: major when punct = comma")
+        per_word = []
+        for choice in (["--lang", "en"], ["--rules", str(alone)]):
+            phrase = [rulec, "phrase", *choice, "--rules-only", "--from", "conllu", "--to", "jsonl", "--threads", "1"]
+            per_word.append((run([*phrase, conllu], out, runs).seconds - run([*phrase, empty], out, runs).seconds) / words)
+        print(f"the English pack's rules and features: {1e6 * (per_word[0] - per_word[1]):.2f} µs a word more than one rule")
         for count, own, peer, report in comparisons:
             dead = {int(rule) for rule in re.findall(r"`r(\d+)` can never fire", report.read_text())}
             if alarms := dead & compare(own, peer):

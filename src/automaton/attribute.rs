@@ -59,6 +59,7 @@ impl Text {
     }
 
     /// Its value for a word; empty where the word lacks it.
+    #[inline]
     pub fn of<'a>(
         &self,
         tables: &'a [Table],
@@ -147,7 +148,7 @@ impl Alphabet {
             if let Some(&class) = self.classes.get(value) {
                 return class;
             }
-            match value.bytes().rposition(|byte| self.subtypes && byte == b':') {
+            match self.subtypes.then(|| value.bytes().rposition(|byte| byte == b':')).flatten() {
                 Some(colon) => value = &value[..colon],
                 None => return Class::OTHER,
             }

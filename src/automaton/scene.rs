@@ -87,7 +87,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The word at the end of a path, or else what any test of it comes to.
-    #[inline]
+    #[inline(always)]
     pub fn find(&mut self, path: Path, spot: Spot) -> Result<usize, Truth> {
         let index = spot.index(path.place);
         if index as usize >= self.sentence.words.len() {
@@ -99,6 +99,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The head of the largest subtree that ends, or starts, with a word beside the juncture.
+    #[inline(never)]
     fn largest(&mut self, ends: bool, word: usize, spot: Spot) -> Result<usize, Truth> {
         let head = self.tree().branches[word].bracket[usize::from(ends)];
         match head {
@@ -131,7 +132,7 @@ impl<'a> Scene<'a> {
         )
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn class(&mut self, text: TextId, word: usize) -> u32 {
         let cell = text.0 as usize * self.sentence.words.len() + word;
         if self.work.classes[cell] == Class::UNSEEN {

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::project::is_same_file;
 use super::{Hits, Project, RuleHits, Snapshot, snapshots};
 use crate::pack;
 use crate::syntax::{Code, Diagnostic, FileId, Severity, Source, Span};
@@ -67,10 +68,35 @@ impl Report {
             .as_ref()
             .filter(|_| project.compiled.program.is_some() && project.subject.user.is_empty())
         {
+            report.find_strays(pack.folder());
             snapshots(pack)?.into_iter().for_each(|snapshot| report.compare(snapshot));
         }
         report.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
         Ok(report)
+    }
+
+    /// `unused` for each `.rules` file at the top of a pack's folder that the pack never reads.
+    fn find_strays(&mut self, folder: &pack::Folder) {
+        let entries = folder.path.iter().flat_map(std::fs::read_dir).flatten().flatten();
+        let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+        paths.sort();
+        for path in
+            paths.into_iter().filter(|path| path.extension().is_some_and(|extension| extension == "rules"))
+        {
+            if !self.sources.iter().any(|source| is_same_file(&source.path, &path)) {
+                let (span, hint) = (
+                    Span::new(FileId(self.sources.len() as u32), 0..0),
+                    "import it, or list it under `rules` in pack.toml",
+                );
+                self.diagnostics.push(Diagnostic::new(
+                    Code::Unused,
+                    span,
+                    "the pack never reads this file",
+                    hint,
+                ));
+                self.sources.push(Source { text: folder.read(&path).unwrap_or_default(), path });
+            }
+        }
     }
 
     fn compare(&mut self, snapshot: Snapshot) {

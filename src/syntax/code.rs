@@ -59,7 +59,7 @@ codes! {
     Cycle "cycle" Error false "Imports, definitions or overrides go round in a circle."
     Duplicate "duplicate" Error false "One name has two meanings."
     UnknownValue "unknown-value" Warning true "A quoted value is one that no word will have."
-    Unused "unused" Warning true "Nothing uses a list, class or attribute."
+    Unused "unused" Warning true "Nothing uses a list, class, attribute or rule file."
     NoTree "no-tree" Error true "A test reads the tree, in a pack with no parser and no relations."
     NeverFires "never-fires" Warning true "A rule contradicts itself, or earlier rules take all its cases."
     MustConflict "must-conflict" Error true "Two must rules disagree on some juncture."

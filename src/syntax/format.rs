@@ -15,8 +15,8 @@ enum Role {
     Item {
         apart: bool,
     },
-    /// The name of an item, which the lexer may have joined to what follows its colon.
-    Name(usize),
+    /// A token starts here, although the lexer may not see it: `a:must`, `x-1`, `x<-1`.
+    Cut,
     Clause,
     /// It starts a line of a `labels` block.
     Line,
@@ -34,18 +34,13 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
     let mut roles = FxHashMap::default();
     items.iter().for_each(|item| mark_item(item, &mut roles));
     let mut all = Vec::new();
-    for token in tokens(text) {
-        match roles.get(&token.start) {
-            Some(&Role::Name(length)) if length < token.text.len() => {
-                let cuts = [0..length, length..length + 1, length + 1..token.text.len()];
-                all.extend(cuts.map(|cut| Token {
-                    start: token.start + cut.start,
-                    text: &token.text[cut],
-                    ..token
-                }));
-            }
-            _ => all.push(token),
+    for mut token in tokens(text) {
+        for cut in (token.start + 1..token.end()).filter(|byte| roles.get(byte) == Some(&Role::Cut)) {
+            let (before, after) = token.text.split_at(cut - token.start);
+            all.push(Token { text: before, ..token });
+            token = Token { text: after, start: cut, ..token };
         }
+        all.push(token);
     }
     let laid_out = Layout { text, tokens: &all, roles }.write();
     let mark = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
@@ -54,7 +49,9 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
 
 fn mark_item(item: &Item, roles: &mut FxHashMap<usize, Role>) {
     let apart = matches!(item.kind, ItemKind::Rule(_) | ItemKind::Labels(..));
-    roles.insert(item.name.span.start as usize, Role::Name(item.name.span.range().len()));
+    if matches!(item.kind, ItemKind::Rule(_) | ItemKind::Relation(_)) {
+        roles.extend([0, 1].map(|colon| (item.name.span.end as usize + colon, Role::Cut)));
+    }
     match &item.kind {
         ItemKind::List(expr) | ItemKind::Class(expr) | ItemKind::Feature(expr) | ItemKind::Chunk(expr) => {
             mark(expr, roles)
@@ -75,7 +72,11 @@ fn mark_item(item: &Item, roles: &mut FxHashMap<usize, Role>) {
 }
 
 fn mark(expr: &Expr, roles: &mut FxHashMap<usize, Role>) {
+    roles.entry(expr.span.start as usize).or_insert(Role::Cut);
     match &expr.kind {
+        ExprKind::Number(digits) if digits.starts_with('-') && digits.len() == expr.span.range().len() => {
+            roles.insert(expr.span.start as usize + 1, Role::Glued);
+        }
         ExprKind::Or(parts) | ExprKind::And(parts) | ExprKind::Sequence(parts) => {
             parts.iter().for_each(|part| mark(part, roles))
         }
@@ -133,12 +134,8 @@ impl Layout<'_> {
 
     fn is_spaced(&self, index: usize) -> bool {
         let (before, token) = (self.tokens[index - 1], self.tokens[index]);
-        let is_signed = before.text == "<-" && token.kind == TokenKind::Number;
         let is_tight = matches!(before.text, "(" | "[") || matches!(token.text, ")" | "]" | "," | ":");
-        !(is_tight
-            || is_signed
-            || (before.text, token.text) == ("{", "}")
-            || self.role(index) == Some(Role::Glued))
+        !(is_tight || (before.text, token.text) == ("{", "}") || self.role(index) == Some(Role::Glued))
     }
 
     /// The width from a token up to the next place where the line could break.

@@ -15,7 +15,7 @@ const WANTED: [(Rule, &str); 19] = [
     (Rule::arrow, "`->` or `<-`"),
     (Rule::kin, "`child`, `morpheme`, `sibling`, `descendant` or `ancestor`"),
     (Rule::bound, "`least` or `most`"),
-    (Rule::action, "a label, such as `minor`"),
+    (Rule::action, "a label"),
     (Rule::regex, "a regular expression between slashes"),
     (Rule::open_brace, "`{`"),
     (Rule::k_id, "`id`"),
@@ -48,8 +48,7 @@ pub(super) fn explain(
         return error;
     }
     let shape = shape(tokens.first().map_or("", |keyword| keyword.text));
-    let stops = after.first().is_none_or(|found| CLAUSES.contains(&found.text) || ")]}".contains(found.text));
-    if let Some((opener, closer)) = unclosed(&tokens).filter(|(opener, _)| stops && opener.start < at) {
+    if let Some((opener, closer)) = unclosed(&tokens).filter(|(opener, _)| opener.start < at) {
         let message = format!("this `{}` is never closed", opener.text);
         return Diagnostic::new(Code::Syntax, span(opener), message, format!("add `{closer}` where it ends"));
     }

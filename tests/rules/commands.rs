@@ -121,6 +121,13 @@ fn a_tree_test_needs_a_tree() {
 }
 
 #[test]
+fn a_file_that_nobody_imported_is_noticed() {
+    let folder = Folder::with_pack();
+    folder.write("forgotten.rules", "rule r: minor when _");
+    assert!(folder.rulec("check").1.contains("warning[unused]: the pack never reads this file"));
+}
+
+#[test]
 fn a_corpus_gives_hits_and_precision() {
     let report = Folder::with_pack().json("check --corpus corpus.jsonl --format json");
     assert_eq!((&report["hits"][1]["hits"], &report["hits"][1]["precision"]), (&1.into(), &100.0.into()));

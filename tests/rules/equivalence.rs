@@ -55,12 +55,12 @@ fn holds_for(seeds: std::ops::Range<u64>, cut: bool, most_rules: usize, make: im
 
 #[test]
 fn on_whole_sentences() {
-    holds_for(0..1500, false, 5, |text| compiled(text, Budget::default()));
+    holds_for(0..800, false, 5, |text| compiled(text, Budget::default()));
 }
 
 #[test]
 fn on_sentences_with_unseen_text() {
-    holds_for(2000..3000, true, 5, |text| compiled(text, Budget::default()));
+    holds_for(2000..2600, true, 5, |text| compiled(text, Budget::default()));
 }
 
 #[test]

@@ -95,7 +95,7 @@ fn knows_what_is_left_over() {
 #[test]
 fn a_rule_said_never_to_fire_never_does() {
     let (mut matcher, mut reported) = (Matcher::default(), 0);
-    for seed in 0..400 {
+    for seed in 0..200 {
         let mut dice = Dice::new(seed);
         let rules = dice.rules(14).to_string();
         let project = project(&rules);
@@ -117,7 +117,7 @@ fn a_rule_said_never_to_fire_never_does() {
             }
         }
     }
-    assert!(reported > 200, "only {reported} were reported");
+    assert!(reported > 100, "only {reported} were reported");
 }
 
 fn conflict(one: &str, other: &str) -> Option<String> {

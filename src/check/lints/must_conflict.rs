@@ -38,7 +38,7 @@ pub(super) fn check(project: &Project, program: &Program) -> Vec<Diagnostic> {
             let Some(witness) = find_witness(&translator, &model, [first, later], may_end) else { continue };
             let (one, other) = (&program.rule(first).name, &program.rule(later).name);
             let hint = format!(
-                "add `overrides {other}` to `{one}` if that is the exception; else narrow one of them"
+                "if `{other}` is the exception, add `overrides {one}` to it; else narrow one of them"
             );
             let message = format!("the must rules `{one}` and `{other}` disagree");
             let finding = Diagnostic::new(Code::MustConflict, outline.rule(later).name_span, message, hint)
