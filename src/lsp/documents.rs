@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 use std::{fs, io};
 
@@ -12,9 +13,7 @@ use super::{Draft, describe};
 use crate::pack::{ANALYSER_FILE, Folder, MANIFEST_FILE, MODEL_FILE};
 use crate::syntax::{Diagnostic, FileId, Severity, Span};
 
-/// Up to this many examples run with each edit. More wait for a pause in the typing.
-const FEW_EXAMPLES: usize = 150;
-
+#[derive(Clone)]
 pub(super) struct Document {
     pub uri: Uri,
     pub version: i32,
@@ -29,17 +28,13 @@ pub(super) struct Documents {
     pub open: BTreeMap<PathBuf, Document>,
     /// The pack and the entry files for files that have no manifest above them.
     pub chosen: (Folder, Vec<PathBuf>),
-    pub drafts: Vec<Draft>,
+    pub drafts: Vec<Arc<Draft>>,
     folders: BTreeMap<PathBuf, (Stamp, Result<Folder, String>)>,
     /// The open files whose pack cannot be read, and why.
     packless: Vec<(PathBuf, String)>,
 }
 
 impl Documents {
-    fn read(&self, folder: &Folder, path: &Path) -> io::Result<String> {
-        self.open.get(path).map_or_else(|| folder.read(path), |document| Ok(document.text.clone()))
-    }
-
     /// Compiles the pack of every open file. A file that its pack does not import goes in front of it.
     pub fn compile(&mut self) {
         self.drafts.clear();
@@ -58,7 +53,8 @@ impl Documents {
                     continue;
                 }
             };
-            let compile = |user: &[PathBuf]| Draft::new(&folder, user, &|path| self.read(&folder, path));
+            let compile =
+                |user: &[PathBuf]| Draft::new(&folder, user, &|path| read(&self.open, &folder, path));
             let mut draft = compile(&user);
             if draft.file(&path).is_none() {
                 user.insert(0, path);
@@ -72,9 +68,9 @@ impl Documents {
                     .first()
                     .is_none_or(|entry| draft.file(entry).is_none() || self.chosen.1.contains(entry))
             });
-            self.drafts.push(draft);
+            self.drafts.push(Arc::new(draft));
         }
-        self.run_examples(FEW_EXAMPLES);
+        self.drafts.iter().filter(|draft| draft.is_small()).for_each(|draft| finish(&self.open, draft));
     }
 
     fn pack_of(&mut self, path: &Path) -> Result<(Folder, Vec<PathBuf>), String> {
@@ -88,18 +84,15 @@ impl Documents {
         Ok((self.folders[root].1.clone()?, Vec::new()))
     }
 
-    /// Runs the examples of each pack that has no more than `most`.
-    pub fn run_examples(&self, most: usize) {
-        for draft in &self.drafts {
-            if draft.rules().map(|rule| draft.compiled.outline[rule].examples.len()).sum::<usize>() <= most {
-                draft.run_examples(&|path| self.read(&draft.subject.folder, path));
-            }
-        }
+    /// The slow work on the drafts, which another thread can do.
+    pub fn finishing(&self) -> impl FnOnce() + Send + use<> {
+        let (drafts, open) = (self.drafts.clone(), self.open.clone());
+        move || drafts.iter().for_each(|draft| finish(&open, draft))
     }
 
     pub fn find(&self, uri: &Uri) -> Option<(&Draft, FileId)> {
         let path = path_of(uri);
-        self.drafts.iter().find_map(|draft| Some((draft, draft.file(&path)?)))
+        self.drafts.iter().find_map(|draft| Some((&**draft, draft.file(&path)?)))
     }
 
     /// An open file keeps the editor's own spelling of its URI.
@@ -153,6 +146,15 @@ impl Documents {
             ..Default::default()
         }
     }
+}
+
+fn read(open: &BTreeMap<PathBuf, Document>, folder: &Folder, path: &Path) -> io::Result<String> {
+    open.get(path).map_or_else(|| folder.read(path), |document| Ok(document.text.clone()))
+}
+
+fn finish(open: &BTreeMap<PathBuf, Document>, draft: &Draft) {
+    draft.run_lints();
+    draft.run_examples(&|path| read(open, &draft.subject.folder, path));
 }
 
 /// A draft's findings, with those of its examples once they have run.

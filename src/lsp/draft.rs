@@ -9,7 +9,10 @@ use lsp_types::{Position, Range};
 use super::position::Lines;
 use crate::check::{ExampleOutcome, Project, Read, Subject};
 use crate::pack::Folder;
-use crate::syntax::{self, Diagnostic, FileId, Fix, Source, Span};
+use crate::syntax::{self, Code, Diagnostic, FileId, Fix, Source, Span};
+
+/// The most rules, and examples, of a small pack.
+const SMALL: usize = 150;
 
 pub struct Draft {
     project: Project,
@@ -34,9 +37,22 @@ impl Draft {
         Draft { project, lines, findings, examples }
     }
 
-    /// The compiler's findings and the lints'.
+    /// Whether the lints and examples are quick enough to run with each keystroke.
+    pub fn is_small(&self) -> bool {
+        let examples = self.rules().map(|rule| self.compiled.outline[rule].examples.len());
+        self.rules().count().max(examples.sum()) <= SMALL
+    }
+
+    /// Runs the lints, the first time that it is called.
+    pub fn run_lints(&self) {
+        // The note on lookahead describes a pack, and asks for no edit.
+        let is_finding = |finding: &Diagnostic| finding.code != Code::Lookahead;
+        self.findings.get_or_init(|| self.project.lints().into_iter().filter(is_finding).collect());
+    }
+
+    /// The compiler's findings, with the lints' once they have run.
     pub fn findings(&self) -> &[Diagnostic] {
-        self.findings.get_or_init(|| self.project.lints())
+        self.findings.get().unwrap_or(&self.compiled.diagnostics)
     }
 
     /// Runs the examples, the first time that it is called.

@@ -14,3 +14,6 @@ pub use draft::{Draft, describe};
 pub use names::Hover;
 pub use position::absolute;
 pub use server::serve;
+
+/// The compiler recurses, within limits that were set for a main thread's stack.
+pub(crate) const STACK: usize = 8 << 20;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
@@ -14,8 +15,10 @@ use super::documents::{Document, Documents};
 use super::position::{Lines, path_of};
 use crate::pack::Folder;
 
-/// The quiet after which a large pack's examples run.
+/// The quiet after which a large pack's lints and examples run.
 const PAUSE: Duration = Duration::from_millis(250);
+/// How often to look whether they are done.
+const GLANCE: Duration = Duration::from_millis(20);
 
 struct Server {
     connection: Connection,
@@ -26,6 +29,7 @@ struct Server {
     is_stale: bool,
     published: BTreeMap<PathBuf, (Option<i32>, Vec<lsp::Diagnostic>)>,
     requests_sent: i32,
+    finisher: Option<JoinHandle<()>>,
 }
 
 /// Serves one editor on standard input and output. `folder` and `user` are for files with no pack above them.
@@ -44,6 +48,7 @@ pub fn serve(folder: Folder, user: Vec<PathBuf>) -> anyhow::Result<ExitCode> {
         documents,
         is_stale: false,
         published: BTreeMap::new(),
+        finisher: None,
         requests_sent: 0,
     };
     let was_shut_down = server.run()?;
@@ -87,10 +92,12 @@ impl Server {
             if self.connection.receiver.is_empty() {
                 self.refresh()?;
             }
-            let has_examples_to_run = self.documents.drafts.iter().any(|draft| draft.outcomes().is_none());
-            let message = match has_examples_to_run.then(|| self.connection.receiver.recv_timeout(PAUSE)) {
+            let is_unfinished = self.documents.drafts.iter().any(|draft| draft.outcomes().is_none());
+            let patience =
+                if self.finisher.is_some() { Some(GLANCE) } else { is_unfinished.then_some(PAUSE) };
+            let message = match patience.map(|patience| self.connection.receiver.recv_timeout(patience)) {
                 Some(Err(quiet)) if quiet.is_timeout() => {
-                    self.update(|documents| documents.run_examples(usize::MAX))?;
+                    self.finish()?;
                     continue;
                 }
                 Some(received) => received.ok(),
@@ -159,6 +166,20 @@ impl Server {
                 Err((code, message)) => Response::new_err(id, code as i32, message),
             },
         )
+    }
+
+    /// Starts the slow checks in a thread, so that typing never waits for them; or publishes them if they are done.
+    fn finish(&mut self) -> anyhow::Result<()> {
+        match self.finisher.take_if(|finisher| finisher.is_finished()).map(JoinHandle::join) {
+            Some(Ok(())) => self.update(|_| ())?,
+            Some(Err(_)) => self.documents.drafts.clear(),
+            None if self.finisher.is_none() => {
+                self.finisher =
+                    Some(thread::Builder::new().stack_size(super::STACK).spawn(self.documents.finishing())?);
+            }
+            None => {}
+        }
+        Ok(())
     }
 
     fn refresh(&mut self) -> anyhow::Result<()> {

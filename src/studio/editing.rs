@@ -20,8 +20,13 @@ pub struct Cursor {
 }
 
 impl Studio {
-    pub(super) fn check(&self, Settings { buffers, .. }: Settings) -> Value {
+    /// A large pack's lints run only when the page asks for them, after a pause in the typing.
+    pub(super) fn check(&self, Settings { buffers, .. }: Settings, lint: bool) -> Value {
         let draft = self.draft(&buffers);
+        let linted = lint || draft.is_small();
+        if linted {
+            draft.run_lints();
+        }
         let mut paths: Vec<_> = draft.compiled.sources.iter().map(|source| &source.path).collect();
         // The page opens the first: the user's own file, else one that has rules in it.
         let first = draft
@@ -42,6 +47,7 @@ impl Studio {
         findings.sort_by_key(|finding| finding.severity != Severity::Error);
         json!({
             "compiles": draft.is_sound(),
+            "linted": linted,
             "files": paths.into_iter().map(file).collect::<Value>(),
             "findings": findings.into_iter().map(|it| finding(&draft, it)).collect::<Value>(),
         })

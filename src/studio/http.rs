@@ -11,11 +11,11 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::lsp::STACK;
+
 const LARGEST_HEAD: u64 = 64 << 10;
 const LARGEST_BODY: u64 = 16 << 20;
 const PATIENCE: Duration = Duration::from_secs(30);
-/// The compiler recurses, within limits that were set for a main thread's stack.
-const STACK: usize = 8 << 20;
 
 /// Nothing loads from elsewhere, and no other page may frame these. The editor writes its own styles.
 const HEADERS: &str = "Content-Security-Policy: default-src 'self'; style-src 'self' 'unsafe-inline'; \

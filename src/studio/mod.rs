@@ -122,7 +122,7 @@ impl Site for Studio {
             "start" => Reply::json(self.start()),
             "open" => call(body, |request| self.shelf.open(request)),
             "save" => call(body, |request| self.shelf.save(request)),
-            "check" => call(body, |request| Ok(self.check(request))),
+            "check" | "lint" => call(body, |request| Ok(self.check(request, route == "lint"))),
             "examples" => call(body, |request| Ok(self.examples(request))),
             "complete" | "hover" | "definition" | "format" => {
                 call(body, |request| self.assist(route, request))

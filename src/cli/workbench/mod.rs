@@ -21,7 +21,7 @@ pub enum Command {
         pack: PackChoice,
     },
     /// Edit rules on a local web page, and see and hear what each edit does
-    Studio(studio::Arguments),
+    Studio(Box<studio::Arguments>),
     /// Run a blind listening test of two folders of sound files
     Listen(listen::Arguments),
 }

@@ -89,7 +89,7 @@ impl ListeningTest {
 impl Request {
     fn listener(&self) -> Result<String, Refusal> {
         let name = sheet::listener(&self.listener);
-        match (1..=LONGEST_NAME).contains(&self.listener.trim().chars().count()) {
+        match (1..=LONGEST_NAME).contains(&name.chars().count()) {
             true => Ok(name),
             false => Err(Refusal::new(format!("give a name of 1 to {LONGEST_NAME} characters"))),
         }

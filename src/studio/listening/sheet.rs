@@ -18,10 +18,10 @@ pub(super) struct Rating {
     pub scores: [u8; 4],
 }
 
-/// A listener's name as the file holds it, so that `Ann ` and `ann` are one person.
+/// A listener's name in one form, so that `Ann ` and `ann` are one person. An apostrophe in front only marks text.
 pub(super) fn listener(name: &str) -> String {
-    let words: Vec<_> = name.split_whitespace().collect();
-    as_text_cell(&words.join(" ").to_lowercase().nfc().collect::<String>()).into_owned()
+    let words: Vec<_> = name.trim_start_matches([' ', '\'']).split_whitespace().collect();
+    words.join(" ").to_lowercase().nfc().collect()
 }
 
 /// The file as it is now. A spreadsheet may have saved it, with another delimiter or more columns.
