@@ -90,7 +90,7 @@ impl Trial<'_> {
             let levels = by_fold.collect::<Result<Vec<_>, Error>>()?.concat();
             let scored =
                 tested.iter().zip(&levels).map(|(&index, levels)| (&corpus[index], texts[index], levels));
-            systems.push(Score::new(system, level, scored));
+            systems.push(Score::new(system, &table, scored));
         }
         let known = |&index: &usize| corpus[index].gold.iter().flatten().filter(|gold| gold.known).count();
         Ok(Comparison {

@@ -55,6 +55,12 @@ fn cue(table: &Table, test: &Test) -> Option<String> {
     let names: Vec<&str> = column.feature.names().collect();
     let cue = match (&test.codes, &column.scale) {
         (Codes::In(codes), _) => value_cue(&names, &first_value(column, codes)?),
+        (&Codes::Between(low, high), Scale::Number(floors)) if names.ends_with(&["head", "offset"]) => {
+            let is_ahead = low > 0 && floors[usize::from(low) - 1] > 0.0;
+            let is_behind = floors.get(usize::from(high)).is_some_and(|&above| above <= 1.0);
+            let way = if is_ahead { "ahead" } else { is_behind.then_some("behind")? };
+            format!("{}_head_{way}", side(names[0]))
+        }
         (&Codes::Between(low, high), Scale::Number(floors)) => {
             size_cue(&names, low > 1, usize::from(high) < floors.len())
         }
@@ -105,7 +111,6 @@ fn size_cue(names: &[&str], from: bool, up_to: bool) -> String {
         (_, true) => small,
         _ => large,
     };
-    let side = |word: &str| word.replace("L1", "left").replace("R1", "right");
     match names {
         ["since", ..] => format!("{}_last_break", pick("far_from", "near")),
         ["after_punct", ..] => format!("{}_run_behind", pick("long", "short")),
@@ -115,11 +120,14 @@ fn size_cue(names: &[&str], from: bool, up_to: bool) -> String {
         ["inside", ..] => "inside_word".to_owned(),
         [word, "syllables"] => format!("{}_{}_word", pick("long", "short"), side(word)),
         [word, "subtree", ..] => format!("{}_{}_phrase", pick("heavy", "light"), side(word)),
-        [word, "head", "offset"] => format!("{}_head_{}", side(word), pick("ahead", "behind")),
         [.., last @ ("silence" | "duration")] => format!("{}_{last}", pick("long", "short")),
         [.., last] => format!("{}_{last}", pick("high", "low")),
         [] => String::new(),
     }
+}
+
+fn side(word: &str) -> String {
+    word.replace("L1", "left").replace("R1", "right")
 }
 
 /// Text as part of a name: its letters and digits in lower case, and `_` between their runs.

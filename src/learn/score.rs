@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::System;
 use super::extract::rows_of;
+use super::{System, Table};
 use crate::corpus::Labelled;
 use crate::eval::{Confusion, Counts, Tally, bootstrap};
 use crate::text::Level;
@@ -56,9 +56,14 @@ impl Score {
     /// Scores utterances, each with the number of its text and its predicted levels.
     pub(super) fn new<'a>(
         system: System,
-        level: Level,
+        table: &Table,
         utterances: impl Iterator<Item = (&'a Labelled, u32, &'a Levels)>,
     ) -> Score {
+        let level = table.main_level();
+        // A level that the table does not have counts as the next one down that it has.
+        let as_learned = |level: Level| {
+            table.classes.iter().map(|class| class.level).rfind(|&own| own <= level).unwrap_or(Level::None)
+        };
         let (mut total, mut by_text) = (Tally::default(), FxHashMap::<u32, Counts>::default());
         let (mut cells, mut in_table) = ([[0; 5]; 5], Counts::default());
         for (labelled, text, levels) in utterances {
@@ -73,8 +78,7 @@ impl Score {
                     .for_each(|j| in_table.add(gold[j].label.level >= level, levels[j] >= level));
             }
             for (gold, &guess) in labelled.gold.iter().flatten().zip(levels.iter().flatten()) {
-                // Few corpora mark a sentence's end inside an utterance as more than a major break.
-                let [wanted, got] = [gold.label.level, guess].map(|level| level.min(Level::Major) as usize);
+                let [wanted, got] = [gold.label.level, guess].map(|level| as_learned(level) as usize);
                 cells[wanted][got] += u64::from(gold.known);
             }
         }
