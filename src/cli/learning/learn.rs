@@ -85,8 +85,9 @@ fn learn(arguments: &Arguments, pack: &Pack, corpus: &[Labelled]) -> anyhow::Res
              add utterances, or try another --method"
         ),
         rules => format!(
-            "{method} learned {} rules. On the junctures that they were learned from, F1 is {:.1} for {} or more.",
+            "{method} learned {} {}. On the same junctures, F1 is {:.1} for {} or more.",
             rules + 1,
+            if rules == 0 { "rule" } else { "rules" },
             counts.f1(),
             level.name()
         ),
