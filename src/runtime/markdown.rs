@@ -65,7 +65,8 @@ impl Markdown {
                 _ if is_second_half || c == '\u{feff}' => {}
                 '\n' | '\r' => self.end_line(out),
                 _ if self.line == Line::Starting => {
-                    self.start.push(c);
+                    // Text copied from a web page may have a no-break space after a marker.
+                    self.start.push(if c == '\u{a0}' { ' ' } else { c });
                     self.read_start(self.start.len() > LONGEST_SPAN, out);
                 }
                 _ => self.inline(c, out),

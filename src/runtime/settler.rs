@@ -69,9 +69,10 @@ impl Settler {
     pub fn push(&mut self, text: &str, parts: &mut Vec<Phrasing>) {
         for c in text.chars() {
             let after_space = self.buffer.ends_with(char::is_whitespace);
+            // A thin space may stand inside a number.
+            let in_number = matches!(c, '\u{2009}' | '\u{202f}') && self.buffer.ends_with(char::is_numeric);
+            let is_space = c.is_whitespace() && !in_number;
             self.buffer.push(c);
-            // The spaces that do not break may stand inside a number.
-            let is_space = c.is_whitespace() && !matches!(c, '\u{a0}' | '\u{2009}' | '\u{202f}');
             if c == '\n' || (is_space && !after_space && c != '\r') {
                 self.look(Tail::Space, parts);
             } else if is_unspaced_letter(c) || self.buffer.len() > self.looked + LONGEST_WORD + 4 {

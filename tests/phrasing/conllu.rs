@@ -100,6 +100,11 @@ fn a_fault_is_named_with_its_line() {
         ("Case=Nom\t9", "Case=Nom\t40", "a.conllu:5: HEAD is 40, but the sentence has 10 words"),
         ("Case=Nom\t9", "Case=Nom\tx", "a.conllu:5: HEAD is `x`, not a word's number"),
         ("VB\t_\t0", "VB\t_\t1", "a.conllu:12: HEAD 1 closes a cycle; a sentence must be a tree"),
+        (
+            "\n",
+            "\r",
+            "a.conllu:1: the lines end in carriage returns alone; save the file with Unix or Windows line ends",
+        ),
         ("3\twe", "1\twe", "a.conllu:5: the ID is `1` where 3 is due; put a blank line between sentences"),
     ] {
         assert_eq!(read(&TREE.replace(from, to)).unwrap_err(), message);

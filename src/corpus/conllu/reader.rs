@@ -223,6 +223,13 @@ impl<R: BufRead> Reader<R> {
 
     fn read_rows(&mut self) -> Result<(), Fault> {
         let block = self.block.as_str();
+        if self.line_ends.len() == 1 && block.trim_ascii_end().contains('\r') {
+            return Err((
+                0,
+                "the lines end in carriage returns alone; save the file with Unix or Windows line ends"
+                    .into(),
+            ));
+        }
         find_tabs(block.as_bytes(), &mut self.tabs);
         let (mut next, mut expected, mut tabs) = (0, 1, self.tabs.as_slice());
         for (line, &end) in self.line_ends.iter().enumerate() {
