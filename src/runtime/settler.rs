@@ -7,9 +7,10 @@ use super::phrasing::Spot;
 use super::{Phraser, Phrasing};
 use crate::text::{LONGEST_WORD, Level, Punct, Sentence, is_unspaced_letter, part};
 
-/// The words of left context that the rules and the model keep, and the number at which older ones go.
-const CONTEXT: usize = 20;
-const MOST_CONTEXT: usize = 30;
+/// The words of left context that the rules and the model keep; at half as many again, the older ones go.
+const CONTEXT: usize = 40;
+/// Text without spaces is looked at after each cluster, several times a word, so it keeps less.
+const UNSPACED_CONTEXT: usize = 20;
 /// How many more words than the lookahead a `must` rule may wait for.
 const LONGEST_WAIT: usize = 4;
 /// Words that stand in for the next one. A sentence has ended if it ends before each of them.
@@ -169,14 +170,18 @@ impl Settler {
         let first = self.spots.partition_point(|spot| spot.at <= self.given);
         let is_ripe = |&index: &usize| {
             let after = sentence.words.len() - 1 - sentence.junctures[index].word;
-            after >= needed && (after >= needed + LONGEST_WAIT || !self.phraser.is_waiting(index))
+            // A clitic or the second half of a compound is no word of lookahead.
+            let later = &sentence.junctures[index..sentence.junctures.len() - 1];
+            let whole = later.iter().filter(|juncture| !juncture.bound && juncture.inside.is_none()).count();
+            after >= needed + LONGEST_WAIT || (whole.min(after) >= needed && !self.phraser.is_waiting(index))
         };
         let Some(last) = (first..self.spots.len()).take_while(is_ripe).last() else { return };
         self.give(first..last + 1, self.spots[last].next, false, parts);
 
         let word = sentence.junctures[last].word;
-        if word >= MOST_CONTEXT {
-            self.forget(sentence.start + sentence.words[word - CONTEXT].span.start);
+        let context = if tail == Tail::Word { UNSPACED_CONTEXT } else { CONTEXT };
+        if word >= context * 3 / 2 {
+            self.forget(sentence.start + sentence.words[word - context].span.start);
             self.continued = true;
         }
     }

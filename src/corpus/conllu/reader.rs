@@ -134,7 +134,8 @@ impl<R: BufRead> Reader<R> {
             .line_ends
             .iter()
             .map_while(|&end| self.block.get(std::mem::replace(&mut start, end + 1)..end));
-        let mut comments = lines.map_while(|line| line.strip_prefix('#'));
+        let mut comments =
+            lines.skip_while(|line| line.trim_ascii().is_empty()).map_while(|line| line.strip_prefix('#'));
         comments.find_map(|line| {
             Some(
                 line.trim_ascii_start().strip_prefix(key)?.trim_ascii_start().strip_prefix('=')?.trim_ascii(),
