@@ -19,7 +19,10 @@ use crate::text::Level;
 const FEWEST_VOTES: usize = 10;
 /// What a vote adds when training starts.
 const FIRST_BONUS: f32 = 1.5;
-const DEFAULT_CUT: f32 = 0.5;
+/// Near the best cut on most corpora.
+const USUAL_CUT: f32 = 0.33;
+/// A held-back tenth with this many breaks moves a cut halfway from where it stood.
+const HALFWAY_BREAKS: f32 = 200.0;
 
 /// How [`fit_breaks`] trains.
 #[derive(Clone, Copy, Debug)]
@@ -47,9 +50,12 @@ pub fn fit_breaks(pack: &Pack, utterances: &[Utterance], fit: &Fit) -> Result<Pa
 pub fn train_breaks(pack: &Pack, mut plan: Plan, progress: Progress) -> Result<BreakModel, Error> {
     let states = plan.check(pack)?;
     let start = pack.model().filter(|_| plan.adapt);
+    let mut evidence = 1.0;
     if plan.dev.is_empty() {
         let first = plan.corpora.iter().position(|corpus| !corpus.is_silver()).unwrap_or(0);
         let utterances = super::hold_back(&mut plan.corpora[first].utterances, |utterance| &utterance.text);
+        let breaks = utterances.iter().map(|utterance| utterance.breaks.len()).sum::<usize>() as f32;
+        evidence = breaks / (breaks + HALFWAY_BREAKS);
         plan.dev.push(Corpus { utterances, ..Corpus::default() });
     }
     let Prepared { examples, dev, collocations } =
@@ -93,9 +99,11 @@ pub fn train_breaks(pack: &Pack, mut plan: Plan, progress: Progress) -> Result<B
 
     let (net, trust) = (task.quantised(&network)?, task.trust(&network));
     let quantised = curves(&net, &network);
-    let fallback = |state: usize| start.map_or(DEFAULT_CUT, |model| model.cuts[state]);
-    let cuts: Vec<f32> =
-        quantised.cuts().into_iter().enumerate().map(|(n, cut)| cut.unwrap_or(fallback(n))).collect();
+    let settled = |(state, best): (usize, Option<f32>)| {
+        let usual = start.map_or(USUAL_CUT, |model| model.cuts[state]);
+        best.map_or(usual, |best| evidence * best + (1.0 - evidence) * usual)
+    };
+    let cuts: Vec<f32> = quantised.cuts().into_iter().enumerate().map(settled).collect();
     let reference = Curves::new(&dev, &states, (&net.transitions, &trust), |_, example| {
         task.reference_scores(&network, &example.keys, example.gaps.len())
     });

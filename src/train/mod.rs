@@ -7,7 +7,7 @@ mod collocations;
 mod contractions;
 mod examples;
 mod lemmatiser;
-mod net;
+pub mod net;
 mod plan;
 mod recipe;
 mod segmenter;

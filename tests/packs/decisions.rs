@@ -64,7 +64,7 @@ fn must_rules_hold_against_the_model_at_any_rate() {
     let rules = "rule odd: must major when \"the\" _ \"crews\"\nrule joined: must none when \"dropped\" _";
     for rate in [0.1, 1.0, 10.0] {
         let phrased = english(rules, rate);
-        assert!(phrased.contains("dropped, and the| crews"), "{phrased}");
+        assert!(phrased.contains("dropped, and") && phrased.contains("the| crews"), "{phrased}");
     }
 }
 

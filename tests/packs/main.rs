@@ -3,5 +3,6 @@
 mod algorithms;
 mod decisions;
 mod files;
+mod networks;
 mod toy;
 mod training;

@@ -54,7 +54,7 @@ pub struct Schedule {
 }
 
 /// The loss of a shard, longest example first, and all its gradients.
-pub(super) fn gradients<T: Task>(
+pub fn gradients<T: Task>(
     network: &Network,
     task: &T,
     examples: &[&T::Example],

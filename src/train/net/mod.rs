@@ -10,12 +10,10 @@ mod optimiser;
 mod parser;
 mod trunk;
 
-pub use fit::{Schedule, fit};
+pub use fit::{Schedule, Task, fit, gradients};
 pub use gaps::{Gap, GapExample, GapTask, Target};
+pub use noise::Noise;
 pub use parser::{ParserExample, ParserTask, Truth};
 pub use trunk::{Network, Shape, Vocabulary};
 
-type Matrix = ndarray::Array2<f32>;
-
-#[cfg(test)]
-mod tests;
+pub type Matrix = ndarray::Array2<f32>;

@@ -1,12 +1,9 @@
 //! Gradients against finite differences, and the int8 kernels against the `f32` reference.
 
 use rand::RngExt;
-
-use super::fit::{Task, gradients};
-use super::noise::Noise;
-use super::*;
-use crate::analysis::WordClass;
-use crate::nn::{Buffers, Cpu, Keys};
+use rulec::analysis::WordClass;
+use rulec::nn::{Buffers, Cpu, Keys};
+use rulec::train::net::*;
 
 const LENGTHS: [usize; 3] = [7, 4, 1];
 
