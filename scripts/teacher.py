@@ -16,9 +16,8 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoModelForTokenClassification, AutoTokenizer
-
 from proxy import lines_of
+from transformers import AutoModelForTokenClassification, AutoTokenizer
 
 BATCH = 16
 IGNORED = -100

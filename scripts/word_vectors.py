@@ -13,9 +13,8 @@ import re
 from pathlib import Path
 
 import torch
-from transformers import AutoModel, AutoTokenizer
-
 from proxy import lines_of
+from transformers import AutoModel, AutoTokenizer
 
 WIDTH = 48
 

@@ -16,8 +16,8 @@ impl Settled {
     pub fn for_breaks(positions: usize) -> Settled {
         let (hidden, epochs, dropout) = match positions {
             ..30_000 => (32, 10, 0.4),
-            ..600_000 => (64, 8, 0.3),
-            ..2_000_000 => (96, 6, 0.15),
+            30_000..600_000 => (64, 8, 0.3),
+            600_000..2_000_000 => (96, 6, 0.15),
             _ => (128, 4, 0.06),
         };
         Settled { shape: Shape { embedding: 64, hidden, layers: 1 }, rows: 50_000, epochs, dropout }
