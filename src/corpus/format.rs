@@ -56,7 +56,9 @@ impl Format {
             format
         } else if helsinki::recognises(&lines) {
             Format::Helsinki
-        } else if table::recognises(head, options) {
+        } else if table::recognises(head, options)
+            .is_some_and(|labelled| labelled || marks::notation(&lines).is_none())
+        {
             Format::Csv
         } else if lines.iter().find(|line| !line.starts_with('#')).is_some_and(is_token) {
             Format::Conllu

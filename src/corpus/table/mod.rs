@@ -18,8 +18,11 @@ use crate::text::Level;
 /// Where nothing names utterances, one of this many words ends at its next major break.
 const LONG: usize = 500;
 
-pub(super) fn recognises(head: &[String], options: &Options) -> bool {
-    Columns::find(head, options).is_some()
+/// Whether these lines start a table and, if so, whether it has a column of breaks.
+pub(super) fn recognises(head: &[String], options: &Options) -> Option<bool> {
+    let mut columns = Columns::find(head, options)?;
+    let chosen = columns.choose_breaks(&[], options, &mut Vec::new());
+    Some(chosen.is_ok() && !columns.breaks.is_empty())
 }
 
 /// A table being read. Each of its break columns gives an utterance for each text.
