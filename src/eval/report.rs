@@ -140,8 +140,10 @@ impl Scorer {
         for block in &self.blocks {
             let mut scaled = Confusion::default();
             for (gold, predicted, count) in block.confusion[usize::from(bare)].cells() {
-                let (gold, predicted) =
-                    (scale.class(gold), scale.class(&in_terms_of(gold_classes, predicted)));
+                let (gold, predicted) = (
+                    scale.class(gold),
+                    scale.class(&in_terms_of(gold_classes, predicted, self.minor_is_unheard)),
+                );
                 total.add(gold.clone(), predicted.clone(), count);
                 scaled.add(gold, predicted, count);
             }
@@ -198,11 +200,12 @@ impl Scorer {
     }
 }
 
-/// A predicted label without what the corpus never labels: tones, prosodic words, or the ends of sentences.
-fn in_terms_of(gold: &[Class], predicted: &Class) -> Class {
+/// A predicted label without what the corpus never labels: tones, prosodic words, accentual phrases, sentences.
+fn in_terms_of(gold: &[Class], predicted: &Class, minor_is_unheard: bool) -> Class {
     let has = |level| gold.iter().any(|class| class.level == level);
     let level = match predicted.level {
         Level::Word if !has(Level::Word) => Level::None,
+        Level::Minor if minor_is_unheard && !has(Level::Minor) => Level::None,
         Level::Sentence if !has(Level::Sentence) => Level::Major,
         level => level,
     };

@@ -21,6 +21,8 @@ pub struct Scorer {
     pub(super) utterances: usize,
     /// Where predictions came with odds.
     pub curves: Option<Curves>,
+    /// The predicted minor breaks are the rules' own, and claim no pause: a corpus that labels none does not deny them.
+    pub minor_is_unheard: bool,
 }
 
 impl Scorer {

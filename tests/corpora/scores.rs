@@ -164,3 +164,15 @@ fn a_name_in_a_chart_stays_text() {
             && !svg.contains("<script>")
     );
 }
+
+#[test]
+fn a_corpus_of_pauses_does_not_deny_the_minor_breaks_of_korean_rules() {
+    let desk = Desk::new();
+    desk.file(
+        "gold.jsonl",
+        jsonl("a", None, "어제 저녁에 동생은 새로 산 우산을 들고 나갔지만[3], 비는 끝내 오지 않았다."),
+    );
+    let report = desk.json("eval gold.jsonl --lang ko --json");
+    assert!(report[">=2 all"]["predicted"].as_u64() > report[">=3 all"]["predicted"].as_u64());
+    assert_eq!(report["scales"]["2 all"]["labels"][1]["predicted"], report[">=3 all"]["predicted"]);
+}

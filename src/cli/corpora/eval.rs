@@ -14,7 +14,7 @@ use crate::eval::{Report, Scorer};
 use crate::files;
 use crate::pack::Pack;
 use crate::runtime::{Decider, Options};
-use crate::text::Splitter;
+use crate::text::{Level, Splitter};
 use crate::train::{read_treebank, score_analyser};
 
 /// How many utterances are phrased at a time, across the cores.
@@ -91,6 +91,13 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+fn scorer_for(pack: Option<&Pack>) -> Scorer {
+    let mut scorer = Scorer::default();
+    scorer.minor_is_unheard =
+        pack.and_then(Pack::model).is_some_and(|model| !model.states.levels().contains(&Level::Minor));
+    scorer
+}
+
 fn score_pack(arguments: &Arguments, pack: &Pack) -> anyhow::Result<Scorer> {
     let options = Options { rate: arguments.rate.unwrap_or(1.0), rules_only: arguments.rules_only };
     let (slowest, fastest) = Options::RATES.into_inner();
@@ -98,7 +105,7 @@ fn score_pack(arguments: &Arguments, pack: &Pack) -> anyhow::Result<Scorer> {
         Options::RATES.contains(&options.rate),
         "`--rate` must lie between {slowest} and {fastest}; 1 is normal"
     );
-    let (mut scorer, mut utterances) = (Scorer::default(), arguments.corpus.open_gold(&arguments.gold)?);
+    let (mut scorer, mut utterances) = (scorer_for(Some(pack)), arguments.corpus.open_gold(&arguments.gold)?);
     loop {
         let batch: Vec<Utterance> = utterances.by_ref().take(BATCH).collect::<Result<_, _>>()?;
         if batch.is_empty() {
@@ -138,7 +145,8 @@ fn score_file(arguments: &Arguments, path: &Path) -> anyhow::Result<Scorer> {
     let Arguments { gold: gold_path, pack, corpus, .. } = arguments;
     let mut decider = pack.is_given().then(|| pack.load()).transpose()?.map(|pack| Decider::new(&pack));
     let splitter = Splitter::default();
-    let (mut scorer, mut golds) = (Scorer::default(), corpus.open_gold(gold_path)?);
+    let (mut scorer, mut golds) =
+        (scorer_for(decider.as_ref().map(Decider::pack)), corpus.open_gold(gold_path)?);
     // The flags describe the corpus; predictions in JSONL need none of them.
     let plain = CorpusArgs::default();
     let is_jsonl = Format::of_name(path) == Some(Format::Jsonl);
