@@ -28,7 +28,7 @@ impl Evidence {
     pub fn of(measure: &str) -> Evidence {
         match measure.split('_').next() {
             Some("f0" | "energy") => Evidence::Sound,
-            Some("tone" | "word" | "odds") => Evidence::Text,
+            Some("tone" | "word" | "odds" | "logit") => Evidence::Text,
             Some("since") if measure != "since_pause" => Evidence::Text,
             _ => Evidence::Alignment,
         }
@@ -128,6 +128,7 @@ impl<'a> Context<'a> {
     /// A measure of the `i`th segment, by its name in [`MEASURES`].
     fn get(&self, name: &str, i: usize) -> Option<f32> {
         let (segment, wording, speaker) = (&self.segments[i], &self.wordings[i], self.speaker);
+        let logit = |chance: f32| 10.0 * ((chance + 0.003) / (1.003 - chance)).ln();
         let per_cent = |logarithm: f32| 100.0 * logarithm.exp();
         let f0 = |part: fn(&F0) -> f32| segment.f0.as_ref().map(|f0| speaker.f0.score(part(f0)));
         if let Some(plain) = name.strip_suffix("_change") {
@@ -154,6 +155,9 @@ impl<'a> Context<'a> {
             "odds_word" => 100.0 * wording.odds[1],
             "odds_minor" => 100.0 * wording.odds[2],
             "odds_major" => 100.0 * wording.odds[3],
+            "logit_word" => logit(wording.odds[1]),
+            "logit_minor" => logit(wording.odds[2]),
+            "logit_major" => logit(wording.odds[3]),
             "since_word" => self.span(self.firsts[i][1], i),
             "since_minor" => self.span(self.firsts[i][2], i),
             "since_major" => self.span(self.firsts[i][3], i),

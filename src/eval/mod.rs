@@ -12,6 +12,7 @@ mod panel;
 mod report;
 mod scorer;
 mod tally;
+mod weighing;
 
 pub use agreement::{Agreement, Cumulative, Dispute, LabellerScore};
 pub use apprentice::Apprentice;

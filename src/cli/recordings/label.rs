@@ -79,7 +79,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         write_measures(path, &described)?;
     }
     if learning {
-        run_learner(arguments, &pack, &described)?;
+        run_learner(arguments, &pack, described)?;
     } else {
         if labeller.is_general && choice.rules.is_empty() {
             eprintln!(
@@ -95,7 +95,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::from(u8::from(corpus.skipped() > 0)))
 }
 
-fn run_learner(arguments: &Arguments, pack: &Pack, described: &[Labelled]) -> anyhow::Result<()> {
+fn run_learner(arguments: &Arguments, pack: &Pack, described: Vec<Labelled>) -> anyhow::Result<()> {
     let apprentice = Apprentice::new(described, arguments.max_rules.into())?;
     if let Some(folds) = arguments.folds {
         let mut out = io::stdout().lock();
