@@ -19,6 +19,8 @@ from typing import NamedTuple
 
 # vislcg3 takes minutes on more.
 MOST_FOR_PEER = 1000
+# The cost of a word is taken on several copies of the corpus, so that compiling is a small part of the run.
+COPIES = 5
 
 
 class Cost(NamedTuple):
@@ -99,7 +101,8 @@ def main() -> None:
             checking = run([rulec, "check", rules, "--format", "github"], report, runs)
             print(f"{count} rules, {words} words")
             print(f"  rulec    {words / whole:,.0f} words/s; compiling {1000 * compiling:.0f} ms,", end=" ")
-            print(f"then {1e6 * (whole - compiling) / words:.2f} µs a word")
+            matching = run([*phrase, *[conllu] * COPIES], out, runs).seconds - compiling
+            print(f"then {1e6 * matching / (COPIES * words):.2f} µs a word")
             print(f"  check    {checking.seconds:.2f} s, {checking.megabytes:.0f} MB", flush=True)
             if count <= MOST_FOR_PEER:
                 binary = stem.with_suffix(".bin")

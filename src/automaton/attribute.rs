@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use regex_automata::meta;
 use rustc_hash::FxHashMap;
@@ -136,6 +137,27 @@ pub struct Alphabet {
     pub size: u32,
     /// An unnamed `a:b` is in the class of `a`.
     pub subtypes: bool,
+    /// The short values again, under keys that are hashed and compared in registers.
+    #[serde(skip)]
+    pub short: OnceLock<FxHashMap<ShortKey, u32>>,
+}
+
+type ShortKey = (u64, u64, u8);
+
+/// A text of 1 to 16 bytes as its first and last bytes, which may overlap, and its length.
+#[inline]
+fn short_key(text: &str) -> Option<ShortKey> {
+    let bytes = text.as_bytes();
+    let (first, last) = match bytes.len() {
+        1..4 => (u64::from(bytes[0]) << 8 | u64::from(bytes[bytes.len() / 2]), u64::from(*bytes.last()?)),
+        4..8 => (
+            u32::from_le_bytes(*bytes.first_chunk()?).into(),
+            u32::from_le_bytes(*bytes.last_chunk()?).into(),
+        ),
+        8..=16 => (u64::from_le_bytes(*bytes.first_chunk()?), u64::from_le_bytes(*bytes.last_chunk()?)),
+        _ => return None,
+    };
+    Some((first, last, bytes.len() as u8))
 }
 
 impl Alphabet {
@@ -144,8 +166,13 @@ impl Alphabet {
         if value.is_empty() {
             return Class::LACKING;
         }
+        let short = self.short.get_or_init(|| {
+            self.classes.iter().filter_map(|(value, &class)| Some((short_key(value)?, class))).collect()
+        });
         loop {
-            if let Some(&class) = self.classes.get(value) {
+            if let Some(&class) =
+                short_key(value).map_or_else(|| self.classes.get(value), |key| short.get(&key))
+            {
                 return class;
             }
             match self.subtypes.then(|| value.bytes().rposition(|byte| byte == b':')).flatten() {

@@ -100,9 +100,13 @@ impl Runner<'_> {
                 &format!("that reads: {}", sentences[0].text),
             ));
         }
-        let needs = self.project.compiled.outline[rule].needs;
-        let is_blind = needs.tags || needs.tree && self.pack.program().logic().relations.is_empty();
-        if is_blind && example.treebank.is_none() && self.pack.analyser().is_none() {
+        let (outline, pack) = (&self.project.compiled.outline, self.pack);
+        let is_blind = |rule: RuleId| {
+            let needs = outline[rule].needs;
+            let is_bare = example.treebank.is_none() && pack.analyser().is_none();
+            is_bare && (needs.tags || needs.tree && pack.program().logic().relations.is_empty())
+        };
+        if is_blind(rule) {
             let message = format!(
                 "this example was not run: `{name}` needs tags or a tree, and nothing here analyses text"
             );
@@ -142,6 +146,10 @@ impl Runner<'_> {
                 }
             }
         }
+        // Which rule comes first cannot be told while earlier ones lack the analysis that they need.
+        findings.retain(|finding| {
+            finding.code != Code::ExamplePreempted || !(0..rule.0).map(RuleId).any(is_blind)
+        });
         Ok(findings)
     }
 

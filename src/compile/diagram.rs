@@ -21,6 +21,9 @@ use crate::automaton::{Action, Bits, Class, Diagram, Node, Probe, Program, Roots
 /// A clause, and a bit for each of its literals that has yet to be looked at.
 type Candidate = (u32, u32);
 
+/// The candidates that look at one probe next, each with the set that it asks for; or one that has matched.
+type Group = (Option<Probe>, Vec<(Candidate, u32)>);
+
 struct Literal {
     probe: Probe,
     /// An index into `Builder::sets`.
@@ -128,13 +131,13 @@ impl Builder<'_> {
         rest
     }
 
-    /// The candidates by the probe to look at next, earliest rule first, each with the set that it asks for.
-    fn groups(&self, candidates: &[Candidate]) -> Vec<(Option<Probe>, Vec<(Candidate, u32)>)> {
+    /// The candidates by the probe to look at next, earliest rule first.
+    fn groups(&self, candidates: &[Candidate]) -> Vec<Group> {
         let mut scores: FxHashMap<Probe, (u64, usize)> = FxHashMap::default();
         for (literal, _) in candidates.iter().flat_map(|&candidate| self.literals(candidate)) {
             scores.entry(literal.probe).or_insert((0, usize::MAX)).0 += u64::from(literal.weight);
         }
-        let mut groups: Vec<(Option<Probe>, Vec<(Candidate, u32)>)> = Vec::new();
+        let mut groups: Vec<Group> = Vec::new();
         for &candidate in candidates {
             let best = self.literals(candidate).max_by_key(|(literal, bit)| (scores[&literal.probe].0, !bit));
             let Some((literal, bit)) = best else {

@@ -42,7 +42,12 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
         }
         all.push(token);
     }
-    let laid_out = Layout { text, tokens: &all, roles }.write();
+    let depths = all.iter().scan(0, |depth, token| {
+        *depth += i32::from(matches!(token.text, "(" | "[" | "{"))
+            - i32::from(matches!(token.text, ")" | "]" | "}"));
+        Some(*depth)
+    });
+    let laid_out = Layout { text, tokens: &all, roles, depths: depths.collect() }.write();
     let mark = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
     Ok(mark.to_owned() + &if text.contains("\r\n") { laid_out.replace('\n', "\r\n") } else { laid_out })
 }
@@ -105,6 +110,8 @@ struct Layout<'a> {
     text: &'a str,
     tokens: &'a [Token<'a>],
     roles: FxHashMap<usize, Role>,
+    /// How many brackets are open after each token.
+    depths: Vec<i32>,
 }
 
 impl Layout<'_> {
@@ -138,10 +145,13 @@ impl Layout<'_> {
         !(is_tight || (before.text, token.text) == ("{", "}") || self.role(index) == Some(Role::Glued))
     }
 
-    /// The width from a token up to the next place where the line could break.
+    /// The width from a token up to the next place, in no deeper brackets, where the line could break.
     fn stretch(&self, index: usize) -> usize {
-        let rest = (index + 1..self.tokens.len())
-            .take_while(|&i| !(self.starts_line(i) || self.may_wrap(i) || self.is_comment(i)));
+        let rest = (index + 1..self.tokens.len()).take_while(|&i| {
+            !(self.starts_line(i)
+                || self.may_wrap(i) && self.depths[i] <= self.depths[index]
+                || self.is_comment(i))
+        });
         [index]
             .into_iter()
             .chain(rest)

@@ -72,6 +72,16 @@ fn strings_ignore_case_and_composition() {
 }
 
 #[test]
+fn values_of_any_length_differ_by_any_byte() {
+    for length in 1..20 {
+        let word = "a".repeat(length);
+        let near = (0..length).map(|at| format!("{}b{}", &word[..at], &word[at + 1..]));
+        let words = Vec::from_iter(near.chain([word.clone(), format!("{word}a")])).join(" ");
+        assert_eq!(after(&format!("L1.form = {word}"), &words), word);
+    }
+}
+
+#[test]
 fn tag_groups_subtypes_and_list_algebra() {
     let rules = "tags { 체언 { NNG NNB } Ending { EC } }\nlist Free = 체언_목록 - { NNB }\nlist 체언_목록 = { 체언 }\n";
     let words = "가////NNG:place 것////NNB 하+고////VV+EC:coordinating";

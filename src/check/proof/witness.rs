@@ -131,7 +131,11 @@ impl Draft {
             };
             format!("{}{facts}{gap}", word.form)
         });
-        described.collect::<Vec<_>>().join(" ")
+        let described: Vec<String> = described.collect();
+        let runs = described.chunk_by(|one, next| one == ANY_FORM && next == ANY_FORM);
+        let runs =
+            runs.map(|run| if run.len() > 2 { format!("({} words)", run.len()) } else { run.join(" ") });
+        runs.collect::<Vec<_>>().join(" ")
     }
 }
 
