@@ -92,8 +92,10 @@ def main() -> None:
         comparisons = []
         for count in arguments.counts:
             stem = folder / f"r{count}"
-            subprocess.run([sys.executable, arguments.shared / "peers/gen_rules.py", treebank, str(count), stem], check=True)
-            rules, conllu, own, peer, report = (stem.with_suffix(f".{end}") for end in "rules conllu own peer report".split())
+            subprocess.run(
+                [sys.executable, arguments.shared / "peers/gen_rules.py", treebank, str(count), stem], check=True
+            )
+            rules, conllu, own, peer, report = map(stem.with_suffix, [".rules", ".conllu", ".own", ".peer", ".report"])
             with conllu.open() as lines:
                 words = sum(line[0].isdigit() for line in lines)
             phrase = [rulec, "phrase", "--rules", rules, "--from", "conllu", "--to", "jsonl", "--threads", "1"]
@@ -116,8 +118,12 @@ def main() -> None:
         per_word = []
         for choice in (["--lang", "en"], ["--rules", str(alone)]):
             phrase = [rulec, "phrase", *choice, "--rules-only", "--from", "conllu", "--to", "jsonl", "--threads", "1"]
-            per_word.append((run([*phrase, conllu], out, runs).seconds - run([*phrase, empty], out, runs).seconds) / words)
-        print(f"the English pack's rules and features: {1e6 * (per_word[0] - per_word[1]):.2f} µs a word more than one rule")
+            per_word.append(
+                (run([*phrase, conllu], out, runs).seconds - run([*phrase, empty], out, runs).seconds) / words
+            )
+        print(
+            f"the English pack's rules and features: {1e6 * (per_word[0] - per_word[1]):.2f} µs a word more than one rule"
+        )
         for count, own, peer, report in comparisons:
             dead = {int(rule) for rule in re.findall(r"`r(\d+)` can never fire", report.read_text())}
             if alarms := dead & compare(own, peer):

@@ -19,13 +19,14 @@ BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
 def shell(command, folder, rulec):
-    identity = {f"GIT_{who}_{what}": "docs@example.org" for who in ["AUTHOR", "COMMITTER"] for what in ["NAME", "EMAIL"]}
+    identity = {
+        f"GIT_{who}_{what}": "docs@example.org" for who in ["AUTHOR", "COMMITTER"] for what in ["NAME", "EMAIL"]
+    }
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     own = {"PATH": f"{rulec.parent}{os.pathsep}{os.environ['PATH']}", "GIT_CONFIG_GLOBAL": os.devnull}
     environment = inherited | identity | own
-    return subprocess.run(
-        command, shell=True, cwd=folder, env=environment, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-    )
+    merged = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    return subprocess.run(command, shell=True, check=False, cwd=folder, env=environment, text=True, **merged)
 
 
 def failures(page, folder, rulec):
@@ -39,7 +40,9 @@ def failures(page, folder, rulec):
             checked = shell(f"rulec fmt --check {path.name} && rulec check {arguments}", folder, rulec)
             if checked.returncode:
                 yield f"{text}\n{checked.stdout}"
-        for command, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)", text if language == "console" else "", re.M):
+        for command, expected in re.findall(
+            r"^\$ (.*)\n((?:[^$].*\n|\n)*)", text if language == "console" else "", re.MULTILINE
+        ):
             printed = shell(command, folder, rulec).stdout
             if not re.fullmatch(".*".join(map(re.escape, re.split("(?m)^…\n|…", expected))), printed, re.DOTALL):
                 yield f"$ {command}\n{printed}\nexpected:\n{expected}"
