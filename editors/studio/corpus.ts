@@ -75,5 +75,12 @@ export function drawConcordance({ hits, junctures, labelled, shares }: Concordan
     count(hits.total, "hit"),
     count(junctures, "juncture"),
   ];
-  fill(byId("hits"), hits.total > 0 ? table(heads, cells) : note("No juncture matches."), ...concordance(hits, show));
+  fill(
+    byId("hits"),
+    hits.total > 0 ? table(heads, cells) : note("No juncture matches."),
+    labelled &&
+      hits.total > 0 &&
+      h("p", { class: "legend quiet" }, "The bars are the corpus’s breaks. On the right is the pack’s."),
+    ...concordance(hits, show),
+  );
 }

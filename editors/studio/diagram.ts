@@ -43,12 +43,16 @@ export function drawSentence(drawing: Drawing): void {
   fill(diagram, words.length > 0 && row);
   drawArcs(drawing, row, forms);
   diagram.scrollLeft = scrolled;
+  const [frame, gap] = [diagram, row.querySelector('[aria-pressed="true"]')].map((it) => it?.getBoundingClientRect());
+  if (frame && gap && (gap.left < frame.left || gap.right > frame.right)) {
+    diagram.scrollLeft += gap.left - frame.left - frame.width / 2;
+  }
 }
 
 function junctureButton(drawing: Drawing, juncture: Juncture, index: number): HTMLElement {
   const { junctures, levels } = drawing.phrased;
   const level = drawing.corrections.get(index) ?? juncture.level;
-  const chance = juncture.odds[juncture.level === "word" || juncture.inside ? 1 : 2] ?? 0;
+  const chance = juncture.odds[LEVELS.indexOf("minor")] ?? 0;
   const isBreak = LEVELS.indexOf(level) >= 2;
   const toggled = isBreak ? "none" : (levels.find((known) => LEVELS.indexOf(known) >= 2) ?? "minor");
   const tone = drawing.corrections.has(index) ? undefined : juncture.label.split(".")[1];

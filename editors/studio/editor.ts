@@ -2,7 +2,7 @@
 
 import { completion, exampleMarks, hover, type Inquiry, positionOf, setExamples, spanOf } from "./assist.js";
 import * as cm from "./codemirror.js";
-import { byId, fill, h, prose } from "./dom.js";
+import { byId, type Child, fill, h, prose } from "./dom.js";
 import { rulesLanguage } from "./language.js";
 import { ask, Refusal, report, tell } from "./server.js";
 import type { Buffers, Checked, Contents, Edit, Example, FileEntry, Finding, Place } from "./types.js";
@@ -10,6 +10,12 @@ import type { Buffers, Checked, Contents, Edit, Example, FileEntry, Finding, Pla
 interface OpenFile {
   state: cm.EditorState;
   saved: Contents;
+}
+
+/** A message's first line, with the rest set more quietly under it. */
+function headed(message: string): Child[] {
+  const [first = "", ...rest] = message.split("\n");
+  return [...prose(first), h("span", { class: "reason" }, ...prose(rest.join("\n")))];
 }
 
 export class Editor {
@@ -94,7 +100,7 @@ export class Editor {
         "button",
         { class: `row ${finding.severity}`, click: () => this.reveal(finding).catch(report) },
         h("span", { class: "badge" }, finding.severity === "info" ? "note" : finding.severity),
-        h("span", { class: "grow" }, ...prose(finding.message)),
+        h("span", { class: "grow" }, ...headed(finding.message)),
         h("span", { class: "place" }, this.nameOf(finding)),
       );
     fill(byId("findings"), ...findings.slice(0, 100).map(row));
@@ -218,7 +224,7 @@ export class Editor {
           ...spanOf(state.doc, range),
           severity,
           message,
-          renderMessage: () => h("span", {}, ...prose(message)),
+          renderMessage: () => h("span", {}, ...headed(message)),
           actions: fixes.map(({ title, edits }) => ({
             name: title,
             apply: (view) => view.state.doc === state.doc && this.apply(edits).catch(report),

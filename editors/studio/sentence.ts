@@ -91,7 +91,6 @@ export class SentenceView {
   private draw(): void {
     const { phrased, selected, corrections } = this;
     drawSentence({ phrased, selected, corrections, select: this.select.bind(this), correct: this.correct.bind(this) });
-    byId("diagram").querySelector('[aria-pressed="true"]')?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   private drawWhy(): void {

@@ -73,11 +73,21 @@ function follow(): void {
   }, 120);
 }
 
+/** A large pack's lints are too slow for each keystroke. */
+const lint = coalesced(async () => {
+  const asked = edits;
+  await new Promise((resume) => setTimeout(resume, 600));
+  if (asked !== edits) return;
+  const checked = await ask<Checked>("lint", { buffers: editor.buffers() });
+  if (asked === edits) editor.showChecked(checked);
+});
+
 const check = coalesced(async () => {
   const [asked, buffers] = [edits, editor.buffers()];
   const checked = await ask<Checked>("check", { buffers });
   if (asked !== edits) return;
   editor.showChecked(checked);
+  if (!checked.linted) lint();
   byId("stale").hidden = checked.compiles;
   if (checked.compiles) compiled = buffers;
   if (checked.compiles || editor.isEmpty()) follow();

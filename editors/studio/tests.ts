@@ -34,6 +34,11 @@ export function drawExamples(examples: Example[], choose: (example: Example) => 
   fill(byId("examples-count"), examples.length > 0 && tally);
 }
 
+/** A snapshot's line, with its heading and its `[label rule]`s set apart from the words. */
+function marked(line: string): Child[] {
+  return line.split(/(^\w+:|\[[^[\]]*\])/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
+}
+
 export function drawSnapshots(
   changes: Snapshot[],
   show: (text: string) => void,
@@ -44,7 +49,7 @@ export function drawSnapshots(
     h(
       "article",
       { class: "snapshot" },
-      ...change.lines.map((line) => h(line.startsWith("-") ? "del" : "ins", { lang }, line.slice(2))),
+      ...change.lines.map((line) => h(line.startsWith("-") ? "del" : "ins", { lang }, ...marked(line.slice(2)))),
       h(
         "div",
         { class: "bar" },

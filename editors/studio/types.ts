@@ -56,6 +56,8 @@ export interface Finding extends Place {
 
 export interface Checked {
   compiles: boolean;
+  /** Whether the findings include the lints'. */
+  linted: boolean;
   files: FileEntry[];
   findings: Finding[];
 }

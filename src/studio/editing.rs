@@ -44,7 +44,8 @@ impl Studio {
         });
         let file = |path: &PathBuf| json!({ "file": path, "name": self.shelf.name(path), "writable": self.shelf.may_write(path) });
         let mut findings: Vec<_> = draft.findings().iter().collect();
-        findings.sort_by_key(|finding| finding.severity != Severity::Error);
+        findings
+            .sort_by_key(|finding| (finding.severity != Severity::Error, finding.severity == Severity::Note));
         json!({
             "compiles": draft.is_sound(),
             "linted": linted,

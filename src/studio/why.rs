@@ -55,9 +55,12 @@ fn levels(program: &Program, set: LabelSet) -> Vec<Level> {
 
 fn action(program: &Program, id: RuleId) -> String {
     let rule = program.rule(id);
-    let allowed =
-        || levels(program, rule.allowed).into_iter().map(Level::name).collect::<Vec<_>>().join(" or ");
-    rule.label.map_or_else(|| format!("must be {}", allowed()), |label| program.labels()[label].to_string())
+    match (rule.label, &levels(program, rule.allowed)[..]) {
+        (Some(label), _) => program.labels()[label].to_string(),
+        (_, [only]) => format!("must be {}", only.name()),
+        (_, [Level::None, .., most]) => format!("must be at most {}", most.name()),
+        (_, allowed) => format!("must be at least {}", allowed.first().unwrap_or(&Level::None).name()),
+    }
 }
 
 /// What came of a rule whose conditions hold.

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use unicode_normalization::UnicodeNormalization;
 
 use super::CRITERIA;
@@ -113,10 +113,12 @@ fn plain(cell: &str) -> String {
 /// Which of the names a cell is. A spreadsheet drops the zeros of `007`, and may drop a leading apostrophe.
 fn which<'a>(cell: &str, mut names: impl Iterator<Item = &'a String> + Clone) -> Option<usize> {
     let exact = names.clone().position(|name| name.trim() == cell || as_text_cell(name) == cell);
-    exact.or_else(|| {
-        let number: u64 = cell.parse().ok()?;
-        names.position(|name| name.parse() == Ok(number))
-    })
+    exact.or_else(|| names.clone().position(|name| name.to_lowercase() == cell.to_lowercase())).or_else(
+        || {
+            let number: u64 = cell.parse().ok()?;
+            names.position(|name| name.parse() == Ok(number))
+        },
+    )
 }
 
 fn rating(cells: &[String], clips: &Clips) -> anyhow::Result<Rating> {
@@ -126,6 +128,7 @@ fn rating(cells: &[String], clips: &Clips) -> anyhow::Result<Rating> {
     })?;
     let sentence = which(&cells[2], clips.sentences.iter().map(|(name, _)| name))
         .with_context(|| format!("the two folders have no clips named `{}`; {another}", cells[2]))?;
+    ensure!(!cells[0].is_empty(), "the row names no listener");
     let mut scores = [0; 4];
     for ((score, cell), criterion) in scores.iter_mut().zip(&cells[KEYS.len()..]).zip(CRITERIA) {
         let number = cell.replace(',', ".").parse::<f32>();
