@@ -13,7 +13,7 @@ use super::{Refusal, Settings, Studio};
 use crate::automaton::{Matcher, Program, Value};
 use crate::corpus::Labelled;
 use crate::lsp::describe;
-use crate::syntax::{self, Severity};
+use crate::syntax::{self, Code, Severity};
 use crate::text::Level;
 
 const NAME: &str = "studio_search";
@@ -29,7 +29,7 @@ impl Studio {
     pub(super) fn search(&self, Search { settings, condition }: Search) -> Result<Json, Refusal> {
         let corpus = self.corpus.get()?;
         let compiled = self.compiled(&settings.buffers)?;
-        let condition = condition.trim().strip_prefix("when ").unwrap_or(&condition);
+        let condition = &without_clauses(&condition);
         let program = self.searching(&settings, condition)?;
         let feature = program.features().iter().position(|feature| feature.name == NAME).unwrap_or_default();
         // As with a rule, the gaps inside words count only if the condition mentions them.
@@ -86,8 +86,26 @@ impl Studio {
         // A warning here is a misspelt value, which would quietly match nothing.
         let own = compiled.diagnostics.iter().filter(|it| it.span.source(&compiled.sources).path == file);
         match own.into_iter().find(|it| it.severity != Severity::Note) {
+            // Its hint would speak of the feature, which the user never wrote.
+            Some(finding) if finding.code == Code::Syntax => {
+                Err(Refusal::new("This is not yet a whole condition, such as `_ SCONJ and punct = none`."))
+            }
             Some(finding) => Err(Refusal::new(describe(finding))),
             None => compiled.program.ok_or_else(|| Refusal::new("This is no condition.")),
         }
+    }
+}
+
+/// Text copied from a rule, `when A unless B`, as the one condition `(A) and not (B)`.
+fn without_clauses(text: &str) -> String {
+    let tokens = syntax::tokens(text);
+    let mut from = tokens.first().filter(|token| token.text == "when").map_or(0, |token| token.end());
+    let mut parts = Vec::new();
+    for unless in tokens.iter().filter(|token| token.text == "unless") {
+        parts.push(&text[std::mem::replace(&mut from, unless.end())..unless.start]);
+    }
+    match parts.is_empty() {
+        true => text[from..].into(),
+        false => format!("({}) and not ({}\n)", parts.join(") and not ("), &text[from..]),
     }
 }

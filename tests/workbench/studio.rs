@@ -44,6 +44,8 @@ fn a_search_gives_the_share_of_breaks_among_its_hits() {
     let found = studio.ask("search", json!({ "condition": "_ \"but\"" }));
     assert_eq!(column(&found["hits"]["lines"], "left"), json!(["We ran", "Nothing"]));
     assert_eq!((&found["shares"][0]["hits"], &found["junctures"]), (&json!(50.0), &json!(13)));
+    let copied = studio.ask("search", json!({ "condition": "when _ \"but\" unless \"ran\" _" }));
+    assert_eq!(column(&copied["hits"]["lines"], "left"), json!(["Nothing"]));
     let (status, message) = studio.post("search", json!({ "condition": "_ NOUM" }));
     assert!(status == 422 && String::from_utf8_lossy(&message).contains("NOUN"));
 }
