@@ -43,7 +43,7 @@ export class SentenceView {
   constructor(around: Surroundings) {
     this.around = around;
     this.input.lang = byId("diagram").lang = around.start.language;
-    this.input.value = around.start.sample;
+    this.input.value ||= around.start.sample;
     this.input.addEventListener("input", () => this.show(this.input.value));
     this.input.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || event.isComposing) return;

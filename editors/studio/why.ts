@@ -93,7 +93,7 @@ function correctionForm(inspection: Inspection, found: Level): HTMLElement {
   // A rule that gave the label which was corrected should not apply here; any other should.
   const isAtFault = (rule: RuleOutcome): boolean => wanted !== found && rule.matches && !rule.levels.includes(wanted);
   const fits = (rule: RuleOutcome): boolean => rule.levels.includes(wanted);
-  const likely = why.rules.find(isAtFault) ?? why.rules.find(fits);
+  const likely = why.rules.find((rule) => (wanted === found ? rule.matches : isAtFault(rule))) ?? why.rules.find(fits);
   const option = (rule: RuleOutcome): HTMLElement => h("option", { selected: rule === likely }, rule.name);
   const rule = h("select", { "aria-label": "Rule", "data-key": "rule" }, ...why.rules.map(option));
   const sense = h(
@@ -123,13 +123,6 @@ function correctionForm(inspection: Inspection, found: Level): HTMLElement {
       h("button", keepLine, "Keep as corpus line"),
     ),
     why.rules.length > 0 &&
-      h(
-        "div",
-        { class: "bar" },
-        rule,
-        sense,
-        h("span", { class: "grow" }),
-        h("button", { click: keepExample }, "Keep as example"),
-      ),
+      h("div", { class: "bar" }, rule, sense, h("button", { click: keepExample }, "Keep as example")),
   );
 }

@@ -57,7 +57,12 @@ async function open(t, files, command) {
   return { page, path: (name) => join(home, name), read: (name) => readFileSync(join(home, name), "utf8") };
 }
 
-const studio = (t) => open(t, PACK, "studio --pack pack --corpus dev.jsonl");
+async function studio(t) {
+  const opened = await open(t, PACK, "studio --pack pack --corpus dev.jsonl");
+  await sees(opened.page, ".cm-content", "contrast");
+  return opened;
+}
+
 const gap = (page, word, level) => page.getByRole("button", { name: `After ${word}: ${level},` });
 const sees = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
 
@@ -95,7 +100,8 @@ test("an edit moves a break, changes the scores, and is saved", async (t) => {
 
 test("a slip is marked in place and fixed, and a save spares another editor's change", async (t) => {
   const { page, path, read } = await studio(t);
-  await typeAtEnd(page, " and sinse.words > 1");
+  await typeAtEnd(page, "");
+  await page.keyboard.insertText(" and sinse.words > 1");
   await sees(page, "#findings", "since.words");
   await page.keyboard.press("Control+Shift+M");
   await page.locator(".cm-diagnosticAction").first().click();
