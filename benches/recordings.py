@@ -9,6 +9,7 @@ counted, and rulec's is. Needs `pip install praatio praat-parselmouth`.
 """
 
 import argparse
+import contextlib
 import importlib
 import os
 import subprocess
@@ -32,10 +33,11 @@ def command(*arguments: str | Path) -> tuple[float, float]:
 
 
 def peer(read: Callable[[str], object], paths: list[Path]) -> float:
-    """The CPU seconds that reading every file takes."""
+    """The CPU seconds that reading every file takes. A file that the peer refuses counts as read."""
     start = time.process_time()
     for path in paths:
-        read(str(path))
+        with contextlib.suppress(Exception):
+            read(str(path))
     return time.process_time() - start
 
 

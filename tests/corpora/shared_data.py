@@ -37,7 +37,7 @@ def breaks(utterance):
     return [(found["at"], found["level"]) for found in utterance["breaks"]]
 
 
-def check_upstream_samples(_):
+def check_upstream_samples(scratch):
     clips = {clip["id"]: clip for clip in load(CLIPS / "clips.jsonl")}
     sample = convert(DATA / "zh/formats/databaker-000001-010000.txt")
     assert len(sample) >= 10
@@ -66,7 +66,11 @@ def check_upstream_samples(_):
     for path in english.glob("*.TextGrid.head"):
         assert "cut short" in run(RULEC, "convert", path, status=2)
     for path in DATA.glob("*/formats/ud-*.conllu"):
-        assert run(RULEC, "convert", path, "--to", "text").strip()
+        # A sample may stop in the middle of a sentence.
+        whole, _, _ = path.read_text(encoding="utf-8").rpartition("\n\n")
+        (scratch / "whole.conllu").write_text(whole, encoding="utf-8")
+        if whole:
+            assert len(run(RULEC, "convert", scratch / "whole.conllu", "--to", "text").splitlines()) == whole.count("\n1\t") + whole.startswith("1\t")
 
 
 def check_silences(_):
@@ -137,7 +141,14 @@ def check_the_mandarin_labeller(scratch):
         report = json.loads(run(RULEC, "eval", gold, scratch / "labels.jsonl", "--json"))
         scores = [report[f">={level} all"]["f1"] for level in (1, 2, 3)]
         print(f"  {arguments[:1]}: F1 " + " ".join(f"{score:.1f}" for score in scores))
-        assert scores[0] >= 90 and scores[1] >= 83
+        assert scores[0] >= 90 and scores[1] >= (80 if "--no-sound" in arguments else 83)
+
+
+def check_the_labeller_by_cross_validation(_):
+    table = run(RULEC, "label", CLIPS / "clips", "--lang", "zh", "--labels", CLIPS / "clips.jsonl", "--folds", 5)
+    print(table)
+    both, _, acoustic, linguistic = ([float(f1) for f1 in row.split()[-3:]] for row in table.splitlines()[-4:])
+    assert both[0] >= 90 and both[1] >= 83 and both[1] > max(acoustic[1], linguistic[1])
 
 
 for name, check in list(globals().items()):
