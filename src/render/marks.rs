@@ -18,12 +18,31 @@ pub enum Notation {
 }
 
 impl Phrasing {
-    /// The text with a mark at each break. A `|` of the text's own is written `\|`.
+    /// The text with a mark at each break. A backslash escapes itself, and each `|`, `#` or `/` of the text
+    /// that the notation uses.
     pub fn marks(&self, notation: Notation) -> String {
         let mut out = String::with_capacity(self.text.len() * 5 / 4);
-        let push = |out: &mut String, text: &str| match notation == Notation::Pack && text.contains('|') {
-            true => out.push_str(&text.replace('|', "\\|")),
-            false => out.push_str(text),
+        let is_used = |c: char| match notation {
+            Notation::Numbers => c == '#',
+            Notation::Pack => {
+                let mut marks = self
+                    .conventions
+                    .labels
+                    .list
+                    .iter()
+                    .map(|label| label.mark.as_deref().unwrap_or(BARS[label.level as usize]));
+                marks.any(|mark| mark.contains(c))
+            }
+        };
+        let special: Vec<char> = ['|', '#', '/'].into_iter().filter(|&c| is_used(c)).chain(['\\']).collect();
+        let push = |out: &mut String, text: &str| {
+            for c in text.chars() {
+                // No reader takes the slashes of a URL for marks.
+                if special.contains(&c) && !(c == '/' && text.contains("://")) {
+                    out.push('\\');
+                }
+                out.push(c);
+            }
         };
         for piece in self.pieces() {
             let mark =

@@ -17,6 +17,7 @@ fn marks_follow_closing_punctuation_and_numbers_the_word() {
     assert_eq!(phrasing.marks(Notation::Pack), "Wait, || he said || then left. ||| \"Go.\"");
     assert_eq!(phrasing.marks(Notation::Numbers), "Wait#3, he said#3 then left#4. \"Go#4.\"");
     assert_eq!(plain_phraser().phrase("a | b").marks(Notation::Pack), "a \\| b");
+    assert_eq!(plain_phraser().phrase("a#1").marks(Notation::Numbers), "a\\#1#4");
 }
 
 #[test]

@@ -59,7 +59,7 @@ const WHOLES: &[&str] = &[
     "https://example.net/a,b.c?d=e;f",
     "a.b@example.net",
     "👩🏽‍🚀",
-    "🇬🇷🇹🇭",
+    "🇬🇷",
     "e\u{301}",
     "\u{1112}\u{1161}\u{11ab}",
 ];

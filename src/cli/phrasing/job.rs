@@ -129,7 +129,10 @@ impl Worker {
                 items.push(Item::Conllu(lines));
                 continue;
             }
-            let names = Names { id: self.sentence.id.take().map(Into::into), speaker: None };
+            let names = Names {
+                id: self.sentence.id.take().map(Into::into),
+                speaker: reader.comment("speaker").map(Into::into),
+            };
             items.extend([Item::Start(names), Item::Part(phrasing), Item::End { is_line: true }]);
         }
         Ok(())
