@@ -58,6 +58,10 @@ impl Writer {
                 "the lengths of pauses are left out",
                 plain && utterance.breaks.iter().any(|found| found.ms.is_some_and(|ms| ms > 0)),
             ),
+            (
+                "a mark adds a space that the text lacks",
+                format == Format::Marks && marks::adds_space(utterance),
+            ),
             ("speakers are left out", inline && utterance.speaker.is_some()),
             ("unlabelled junctures are written as no break", inline && !utterance.unlabelled.is_empty()),
             (

@@ -44,6 +44,22 @@ fn slash_marks_carry_tones_with_or_without_spaces() {
 }
 
 #[test]
+fn a_number_sign_in_a_word_or_a_comment_is_no_mark() {
+    assert_eq!(read("a.txt", "I like C# and F# // a # lot."), ["I like C# and F#[2] a lot."]);
+    assert!(fault("a.txt", "## one\nword\n# two\nword\n").contains("no breaks were found"));
+}
+
+#[test]
+fn a_mark_adds_no_space_unannounced() {
+    let desk = Desk::new();
+    desk.file("a.jsonl", jsonl("a", None, "我买了[2]iPhone[2]手机"));
+    desk.ok("convert a.jsonl --lang zh --to marks -o a.txt");
+    assert_eq!(desk.shown("a.txt"), ["我买了[2]iPhone[2]手机"]);
+    desk.file("b.jsonl", jsonl("b", None, "我买了[1]iPhone"));
+    assert!(desk.run("convert b.jsonl --to marks").err.contains("a mark adds a space"));
+}
+
+#[test]
 fn the_bars_of_phrase_are_read() {
     assert_eq!(
         read("a.txt", "When it rains | we stay, || a\\|b. ||| Yes"),

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::ensure;
 
 use super::{CorpusArgs, Output};
+use crate::cli::choice::PackChoice;
 use crate::corpus::{Format, Utterance};
 
 #[derive(clap::Args)]
@@ -19,12 +20,18 @@ pub struct Arguments {
     /// The file to write (.gz compresses it), or the folder for TextGrids [default: standard output]
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
+    // Every command takes a pack, though no conversion depends on one.
+    #[command(flatten)]
+    pack: PackChoice,
     #[command(flatten)]
     corpus: CorpusArgs,
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let Arguments { inputs, to, output, corpus } = &arguments;
+    let Arguments { inputs, to, output, pack, corpus } = &arguments;
+    if pack.is_given() {
+        pack.load()?;
+    }
     let protected = inputs.iter().chain(&corpus.transcripts).collect();
     let destination = Output { path: output.as_deref(), format: *to, inputs: protected, replace: true };
     let open = |path: &PathBuf| -> Box<dyn Iterator<Item = Result<Utterance, _>>> {

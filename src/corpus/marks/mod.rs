@@ -10,7 +10,7 @@ use std::io::{self, Write};
 pub(super) use reader::Reader;
 
 use super::words::{is_ideographic, is_unspaced, to_word_end};
-use super::{Break, Format, Utterance};
+use super::{Break, Format, Piece, Utterance};
 use crate::text::Level;
 
 /// The ASCII character for a full-width one.
@@ -31,9 +31,13 @@ fn mark(format: Format, before: &str, rest: &str) -> Option<(usize, Option<Break
             let level = Level::from_number(nth(1)?.to_digit(10)? as u8);
             Some((bytes(2), level.map(|level| Break::new(0, level))))
         }
-        // A `#` that starts a word is a hashtag or a number sign.
-        (Format::Marks, '#') if !(apart && nth(1).is_some_and(|c| c.is_ascii_alphanumeric())) => {
-            Some((bytes(1), Some(Break::default())))
+        (Format::Marks, '#') => {
+            // Not in `#tag`, `C#` or `##`, nor at the start of a line.
+            let is_latin = |c: char| c.is_ascii_alphanumeric();
+            let in_word = if nth(1).is_some_and(is_latin) { apart } else { before.ends_with(is_latin) };
+            let in_run = before.ends_with('#') || nth(1) == Some('#');
+            let leads = before.trim().is_empty() && nth(1).is_some();
+            (!in_word && !in_run && !leads).then(|| (bytes(1), Some(Break::default())))
         }
         (Format::Marks, '|') => {
             let bars = rest.chars().take_while(|&c| narrow(c) == '|').count();
@@ -137,6 +141,28 @@ fn escaped(text: &str, format: Format) -> String {
     text.chars().flat_map(|c| special.contains(narrow(c)).then_some('\\').into_iter().chain([c])).collect()
 }
 
+fn slashes(piece: &Piece) -> String {
+    let tone = piece.label.and_then(|found| found.tone.as_deref()).filter(|tone| holds_tone(tone));
+    "/".repeat(piece.level() as usize) + tone.unwrap_or("")
+}
+
+/// Whether the mark between two pieces goes in without spaces: the text has none, and the mark reads back so.
+fn is_tight(piece: &Piece, next: &Piece) -> bool {
+    let written = slashes(piece);
+    let read = || mark(Format::Marks, piece.text, &(written.clone() + &escaped(next.text, Format::Marks)));
+    !piece.space && read().is_some_and(|(length, _)| length == written.len())
+}
+
+/// Whether some slash mark would read back with a space that the text lacks.
+pub(super) fn adds_space(utterance: &Utterance) -> bool {
+    utterance.pieces().windows(2).filter(|pair| !pair[0].space && pair[0].label.is_some()).any(|pair| {
+        let (left, right) = (to_word_end(pair[0].text), pair[1].text);
+        let chinese = left.ends_with(is_ideographic) && right.starts_with(is_ideographic);
+        let unspaced = pair[0].text.ends_with(is_unspaced) || right.starts_with(is_unspaced);
+        !(chinese || (unspaced && is_tight(&pair[0], &pair[1])))
+    })
+}
+
 pub(super) fn write(out: &mut dyn Write, utterance: &Utterance, format: Format) -> io::Result<()> {
     let mut line = String::new();
     if let Some(id) = &utterance.id {
@@ -155,11 +181,8 @@ pub(super) fn write(out: &mut dyn Write, utterance: &Utterance, format: Format) 
             continue;
         }
         line += &escaped(piece.text, format);
-        let tone = piece.label.and_then(|found| found.tone.as_deref()).filter(|tone| holds_tone(tone));
-        let mark = "/".repeat(level as usize) + tone.unwrap_or("");
-        let tight = !piece.space
-            && level > Level::Word
-            && next.is_some_and(|next| !next.text.starts_with(|c: char| c.is_ascii()));
+        let mark = slashes(piece);
+        let tight = next.is_some_and(|next| is_tight(piece, next));
         match (level, next) {
             (Level::None, None) => {}
             (Level::None, Some(_)) => line += if piece.space { " # " } else { "" },
