@@ -58,6 +58,7 @@ pub struct Decider {
     extractor: Extractor,
     /// Each rule's state and what its vote adds to it.
     bonuses: Vec<(usize, f32)>,
+    has_minor_rules: bool,
     scores: Vec<Scores>,
     masks: Vec<Mask>,
     lattice: Lattice,
@@ -72,8 +73,11 @@ impl Decider {
             let rules = pack.program().rules().iter().zip(extractor.votes());
             rules.map(|(rule, &key)| (rule.label.map_or(0, state), model.bonus(key))).collect()
         });
+        let is_minor = |label: LabelId| pack.labels()[label].level == Level::Minor;
+        let has_minor_rules = pack.program().rules().iter().any(|r| !r.user && r.label.is_some_and(is_minor));
         Decider {
             pack: pack.clone(),
+            has_minor_rules,
             space: Workspace::default(),
             matcher: Matcher::default(),
             extractor,
@@ -132,7 +136,7 @@ impl Decider {
         let Decider { pack, space, matcher, scores, masks, decisions, .. } = self;
         pack.program().run(sentence, matcher);
         let verdicts = matcher.verdicts();
-        let judge = Judge { pack, rate: options.sane_rate() };
+        let judge = Judge { pack, rate: options.sane_rate(), has_minor_rules: self.has_minor_rules };
         decisions.clear();
         if let Some(model) = pack.model().filter(|_| !options.rules_only) {
             let lexicon = pack.analyser().map(|analyser| &analyser.lexicon);
@@ -169,6 +173,8 @@ impl Decider {
 struct Judge<'a> {
     pack: &'a Pack,
     rate: f32,
+    /// Where the pack's rules build minor phrases, a pause that the model overrules still ends one.
+    has_minor_rules: bool,
 }
 
 impl Judge<'_> {
@@ -200,7 +206,9 @@ impl Judge<'_> {
         let resting = floor.max(labels[labels.default].level);
         let mut level = match model.states.of(ruled.level).cmp(&state) {
             std::cmp::Ordering::Equal => ruled.level,
-            std::cmp::Ordering::Greater if ruled.level > Level::Minor => resting.max(Level::Minor),
+            std::cmp::Ordering::Greater if ruled.level > Level::Minor && self.has_minor_rules => {
+                resting.max(Level::Minor)
+            }
             _ => resting,
         };
         // Fast speech drops the minor breaks of the rules too, first where the model least wants a pause.
