@@ -10,7 +10,7 @@ mod rules;
 mod workbench;
 
 use std::ffi::OsString;
-use std::io;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -60,7 +60,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         // A rendered diagnostic brings its own heading.
         let heading =
             if message.starts_with("error") || message.starts_with("warning") { "" } else { "error: " };
-        eprintln!("{heading}{}", message.trim_end());
+        let _ = writeln!(io::stderr(), "{heading}{}", message.trim_end());
         ExitCode::from(2)
     })
 }

@@ -106,3 +106,13 @@ fn no_changed_byte_makes_a_loaded_pack_panic() {
     }
     assert!(refused > 100 && loaded > 100, "{refused} refused, {loaded} loaded");
 }
+
+/// Each file in `formats/` was written by a release, and is never rewritten.
+#[test]
+fn files_of_every_released_format_still_open() {
+    for name in ["1.pack", "1"] {
+        let pack = Pack::open(format!("{}/tests/packs/formats/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        assert_eq!(pack.stale(), None);
+        assert_eq!(barred(&pack, TEXT, Default::default()), "kala uuska tulee| meri nakee| puu isoka kuulee");
+    }
+}

@@ -78,7 +78,7 @@ impl Args {
         self.amend_recipes(&mut folder)?;
         files.extend(self.train(folder)?);
         copy::write(&target, &files)?;
-        eprintln!("wrote {}", target.join("model").display());
+        Watch::new().show(Event::Note(format!("wrote {}", target.join("model").display())));
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! Shows training as it goes: a bar on a terminal, and a line for each epoch anywhere.
 
+use std::io::{self, Write};
+
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::train::Event;
@@ -31,6 +33,7 @@ impl Watch {
             }
             Event::Note(note) => note,
         };
-        bar.suspend(|| eprintln!("{line}"));
+        // A watcher that has gone away must not cost the run.
+        let _ = bar.suspend(|| writeln!(io::stderr(), "{line}"));
     }
 }
