@@ -148,7 +148,12 @@ impl Project {
 
     /// Whether findings about a definition are wanted. With a user's files, the pack's own are not.
     pub fn covers(&self, definition: &Definition) -> bool {
-        definition.user || self.subject.user.is_empty()
+        definition.user || self.is_pack_alone()
+    }
+
+    /// Whether no user's rules, given or baked in, stand in front of the pack's.
+    pub fn is_pack_alone(&self) -> bool {
+        self.subject.user.is_empty() && self.subject.folder.user.is_empty()
     }
 
     /// The rules that are being checked, in order.

@@ -63,10 +63,8 @@ impl Report {
             report.diagnostics.extend(hits.findings(project));
             report.hits = project.rules().map(|rule| hits.of(rule)).collect();
         }
-        if let Some(pack) = project
-            .pack
-            .as_ref()
-            .filter(|_| project.compiled.program.is_some() && project.subject.user.is_empty())
+        if let Some(pack) =
+            project.pack.as_ref().filter(|_| project.compiled.program.is_some() && project.is_pack_alone())
         {
             report.find_strays(pack.folder());
             snapshots(pack)?.into_iter().for_each(|snapshot| report.compare(snapshot));

@@ -161,7 +161,11 @@ impl Checker<'_> {
             );
         }
         let message = format!("there is no class, part of speech or tag `{name}`");
-        let hint = format!("define it with `class {name} = [ … ]`; for the word itself, write \"{name}\"");
+        let mut hint =
+            format!("define it with `class {name} = [ … ]`; for the word itself, write \"{name}\"");
+        if self.outline.vocabulary.tags.is_empty() && !name.contains(char::is_lowercase) {
+            hint += &format!("; for a tag, `[tag = {name}]`");
+        }
         let (vocabulary, attributes) = (&self.outline.vocabulary, self.word_attributes());
         let known = vocabulary
             .upos

@@ -34,6 +34,9 @@ fn a_built_pack_stands_alone_and_takes_more_rules() {
     desk.write("words.txt", "kala\n");
     desk.write("fix.rules", "list Fish = file \"words.txt\"\nrule fish: must major when [form in Fish] _");
     desk.run("build --pack toy --rules fix.rules -o toy.pack");
+    desk.write("comma.rules", "rule no_comma: none when punct = comma");
+    desk.run("build --pack toy --rules comma.rules -o overridden.pack");
+    desk.run("check overridden.pack");
     let bytes = desk.read("toy.pack");
     let here = desk.path("").display().to_string();
     assert!(!bytes.windows(here.len()).any(|window| window == here.as_bytes()));

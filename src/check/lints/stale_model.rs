@@ -12,7 +12,7 @@ pub(super) fn check(project: &Project, pack: &Pack) -> Option<Diagnostic> {
     let features = || project.compiled.outline.definitions.iter().filter(|it| it.kind == Kind::Feature);
     let named =
         features().find(|feature| reason.contains(&format!("`{}`", feature.name))).or(features().next());
-    if !named.map_or(project.subject.user.is_empty(), |feature| project.covers(feature)) {
+    if !named.map_or(project.is_pack_alone(), |feature| project.covers(feature)) {
         return None;
     }
     let span = named.map_or(Span::default(), |feature| feature.name_span);
