@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 
+use crate::corpus::Utterance;
 use crate::pack::{Folder, Pack};
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -46,4 +47,19 @@ impl PackChoice {
             _ => self.folder()?.load(&self.rules)?,
         })
     }
+}
+
+/// Refuses rules that test tags or trees, where they have no pack to analyse plain text for them.
+pub fn accept_plain_text(pack: &Pack) -> anyhow::Result<()> {
+    if pack.folder().is_lone() && (pack.program().needs_tags() || pack.program().needs_tree()) {
+        bail!(
+            "these rules test tags, which plain text lacks: add --lang or --pack, or give CoNLL-U (--from conllu)"
+        );
+    }
+    Ok(())
+}
+
+/// As [`accept_plain_text`], unless the utterance brings its own analysis.
+pub fn accept(pack: &Pack, utterance: &Utterance) -> anyhow::Result<()> {
+    if utterance.sentence.is_some() || utterance.source.is_some() { Ok(()) } else { accept_plain_text(pack) }
 }

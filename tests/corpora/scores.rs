@@ -125,7 +125,7 @@ fn a_pack_scores_as_its_own_output_does() {
     );
     desk.refuses("eval gold.jsonl --lang en --curve gold.jsonl", "would overwrite the input");
     desk.file("tags.rules", "rule a: minor when NOUN _\n");
-    desk.refuses("eval gold.jsonl --rules tags.rules", "test tags or the tree");
+    desk.refuses("eval gold.jsonl --rules tags.rules", "these rules test tags");
     desk.refuses("eval gold.jsonl --lang en --rate 0", "`--rate` must lie between");
 }
 

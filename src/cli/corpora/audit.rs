@@ -40,7 +40,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     ensure!((0.5..=1.0).contains(confidence), "`--confidence` is a chance between 0.5 and 1, such as 0.97");
     let pack = arguments.pack.load()?;
     let corpus = arguments.corpus.open_gold(input)?.collect::<Result<Vec<_>, _>>()?;
-    super::eval::require_analysis(&pack, &corpus)?;
+    corpus.iter().try_for_each(|utterance| crate::cli::choice::accept(&pack, utterance))?;
     let (auditor, utterances) = (Auditor::new(&corpus, *confidence), corpus.len());
     let audits = corpus
         .into_par_iter()

@@ -91,17 +91,6 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Refuses to run rules that test tags or trees on text that nothing can analyse.
-pub(super) fn require_analysis(pack: &Pack, utterances: &[Utterance]) -> anyhow::Result<()> {
-    let needs = pack.folder().is_lone() && (pack.program().needs_tags() || pack.program().needs_tree());
-    ensure!(
-        !needs
-            || utterances.iter().all(|utterance| utterance.sentence.is_some() || utterance.source.is_some()),
-        "these rules test tags or the tree, which this corpus lacks; choose a pack with --lang or --pack, or give CoNLL-U"
-    );
-    Ok(())
-}
-
 fn scorer_for(pack: Option<&Pack>) -> Scorer {
     let mut scorer = Scorer::default();
     scorer.minor_is_unheard =
@@ -122,7 +111,7 @@ fn score_pack(arguments: &Arguments, pack: &Pack) -> anyhow::Result<Scorer> {
         if batch.is_empty() {
             return Ok(scorer);
         }
-        require_analysis(pack, &batch)?;
+        batch.iter().try_for_each(|utterance| crate::cli::choice::accept(pack, utterance))?;
         let phrase = |decider: &mut Decider, utterance| {
             let mut labelled = Labelled::analyse(utterance, decider);
             (labelled.predict(decider, &options), labelled)

@@ -146,11 +146,8 @@ impl Phrase {
                 .collect(),
         };
         for &(_, from) in &sources {
-            let needs_analysis = pack.program().needs_tags() || pack.program().needs_tree();
-            if from != From::Conllu && pack.folder().is_lone() && needs_analysis {
-                bail!(
-                    "these rules test tags, which plain text lacks: add --lang or --pack, or give --from conllu"
-                );
+            if from != From::Conllu {
+                crate::cli::choice::accept_plain_text(&pack)?;
             }
             ensure!(
                 !self.stream || !matches!(from, From::Ssml | From::Conllu),

@@ -48,10 +48,11 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         let mut hits = project.pack.as_ref().filter(|_| !arguments.corpus.is_empty()).map(Hits::new);
         if let Some(hits) = &mut hits {
             for path in &arguments.corpus {
-                arguments
-                    .reading
-                    .open_unlabelled(path)?
-                    .try_for_each(|utterance| utterance.map(|it| hits.add(it)))?;
+                for utterance in arguments.reading.open_unlabelled(path)? {
+                    let utterance = utterance?;
+                    project.pack.iter().try_for_each(|pack| crate::cli::choice::accept(pack, &utterance))?;
+                    hits.add(utterance);
+                }
             }
         }
         let mut report = Report::new(&project, hits.as_ref())?;

@@ -61,13 +61,14 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     } else {
         at_revision(&new, &arguments.old.to_string_lossy())?
     };
-    let mut diff =
-        Diff::new(&old, &load(&new)?, Options { rules_only: arguments.rules_only, ..Options::default() });
+    let new = load(&new)?;
+    let mut diff = Diff::new(&old, &new, Options { rules_only: arguments.rules_only, ..Options::default() });
     for path in &arguments.corpus {
-        arguments
-            .reading
-            .open_unlabelled(path)?
-            .try_for_each(|utterance| utterance.map(|it| diff.add(it)))?;
+        for utterance in arguments.reading.open_unlabelled(path)? {
+            let utterance = utterance?;
+            [&old, &new].into_iter().try_for_each(|pack| crate::cli::choice::accept(pack, &utterance))?;
+            diff.add(utterance);
+        }
     }
     let (groups, scores) = (diff.groups(), diff.scores());
     let sum = |count: fn(&Group) -> usize| groups.iter().map(count).sum::<usize>();
