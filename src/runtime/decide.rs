@@ -9,6 +9,11 @@ use crate::nn::crf::{Lattice, Mask, Scores};
 use crate::pack::Pack;
 use crate::text::{Given, Head, Juncture, LabelId, Level, Sentence};
 
+/// Before unseen text the model's chances are flatter, and the best cut is lower (Lipton et al. 2014). So
+/// the last few junctures of an open sentence are judged as at a slightly slower rate.
+const UNSURE_WORDS: usize = 5;
+const UNSURE_RATE: f32 = 0.95;
+
 /// How to phrase.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Options {
@@ -156,7 +161,9 @@ impl Decider {
             let chances = self.lattice.solve(&model.net.transitions, scores, |juncture| masks[juncture]);
             let junctures = sentence.junctures.iter().zip(verdicts).zip(chances.iter().zip(masks.iter()));
             decisions.extend(junctures.map(|((juncture, verdict), (chances, &mask))| {
-                let (label, odds) = judge.by_model(model, verdict, chances, mask);
+                let is_unsure = sentence.open && juncture.word + UNSURE_WORDS >= sentence.words.len();
+                let rate = judge.rate * if is_unsure { UNSURE_RATE } else { 1.0 };
+                let (label, odds) = Judge { rate, ..judge }.by_model(model, verdict, chances, mask);
                 judge.decision(juncture, verdict, label, odds)
             }));
         }
