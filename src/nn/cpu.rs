@@ -95,13 +95,18 @@ impl Cpu {
     }
 }
 
+/// Bytes are taken out of wider lanes by shifts, and never shuffled, so that any compiler can vectorise this.
 fn portable(tile: &[Group], inputs: &[[u8; 4]]) -> [i32; TILE] {
     let mut sums = [0; TILE];
-    for (group, x) in tile.iter().zip(inputs) {
-        let x = x.map(i16::from);
-        for (sum, w) in sums.iter_mut().zip(&group.0) {
-            let w = w.map(i16::from);
-            *sum += i32::from(w[0] * x[0] + w[1] * x[1]) + i32::from(w[2] * x[2] + w[3] * x[3]);
+    for (group, &x) in tile.iter().zip(inputs) {
+        let x: [i16; 2 * TILE] = bytemuck::cast([x; TILE]);
+        let weights: &[i16; 2 * TILE] = bytemuck::cast_ref(group);
+        let mut pairs = [0; 2 * TILE];
+        for ((pair, &w), &x) in pairs.iter_mut().zip(weights).zip(&x) {
+            *pair = (w << 8 >> 8) * (x & 0xff) + (w >> 8) * (x >> 8 & 0xff);
+        }
+        for (sum, &both) in sums.iter_mut().zip(&bytemuck::cast::<[i16; 2 * TILE], [i32; TILE]>(pairs)) {
+            *sum += (both << 16 >> 16) + (both >> 16);
         }
     }
     sums
