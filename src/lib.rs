@@ -20,6 +20,7 @@
 pub mod analysis;
 pub mod automaton;
 pub mod bindings;
+mod bounded;
 pub mod model;
 pub mod nn;
 pub mod pack;

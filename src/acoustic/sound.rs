@@ -13,6 +13,8 @@ use crate::corpus::Error;
 
 const ENDINGS: [&str; 4] = ["wav", "flac", "WAV", "FLAC"];
 const RATES: std::ops::RangeInclusive<u32> = 4_000..=768_000;
+/// An hour at 48 kHz. A recording is held whole, in four bytes a sample.
+const MOST_SAMPLES: usize = 3600 * 48_000;
 
 /// A recording, with its channels mixed.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +41,10 @@ impl Sound {
         })?;
         if !RATES.contains(&sound.rate) {
             let cause = format!("its rate is {} Hz; resample it to between 4 and 768 kHz", sound.rate);
+            return Err(Error::new(path.display(), cause));
+        } else if sound.samples.len() > MOST_SAMPLES {
+            let minutes = MOST_SAMPLES / sound.rate as usize / 60;
+            let cause = format!("it is over the limit of {minutes} minutes at its rate; cut it into parts");
             return Err(Error::new(path.display(), cause));
         } else if sound.samples.iter().any(|sample| !sample.is_finite()) {
             return Err(Error::new(path.display(), "some of its samples are not numbers; export it again"));
@@ -73,7 +79,7 @@ fn decode(path: &Path) -> Result<Sound, Fault> {
     let mut decoder = symphonia::default::get_codecs().make_audio_decoder(track, &Default::default())?;
     let (mut sound, mut frames) =
         (Sound { rate: track.sample_rate.unwrap_or(0), samples: Vec::new() }, Vec::<f32>::new());
-    loop {
+    while sound.samples.len() <= MOST_SAMPLES {
         let packet = match file.next_packet() {
             Ok(Some(packet)) => packet,
             // A WAV that was written to a pipe claims more than it holds. One that was cut short will not fit its alignment.
@@ -87,4 +93,5 @@ fn decode(path: &Path) -> Result<Sound, Fault> {
             .samples
             .extend(frames.chunks_exact(channels).map(|frame| frame.iter().sum::<f32>() / channels as f32));
     }
+    Ok(sound)
 }

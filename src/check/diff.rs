@@ -42,6 +42,24 @@ pub enum Outcome {
     Changed,
 }
 
+impl Outcome {
+    /// What a move from one level to another does. Levels that the corpus does not tell apart, of those
+    /// that it has `labelled`, are equally right.
+    pub fn of<'a>(
+        moved: [Level; 2],
+        gold: Level,
+        labelled: impl Iterator<Item = &'a Level> + Clone,
+    ) -> Outcome {
+        let rank =
+            |level: Level| labelled.clone().filter(|&&told| Level::None < told && told <= level).count();
+        match moved.map(|level| rank(level) == rank(gold)) {
+            [false, true] => Outcome::Fixed,
+            [true, false] => Outcome::Broken,
+            _ => Outcome::Changed,
+        }
+    }
+}
+
 /// A juncture whose label has changed.
 #[derive(Clone, Debug, Serialize)]
 pub struct Change {
@@ -132,16 +150,11 @@ impl Diff {
 
     /// The changes by rule, the largest group first.
     pub fn groups(&self) -> Vec<Group> {
-        let as_labelled = |level: Level| self.levels.range(..=level).next_back().copied().unwrap_or_default();
         let mut groups: BTreeMap<_, Vec<Change>> = BTreeMap::new();
         for change in &self.changes {
             let gold = change.gold.filter(|_| !self.levels.is_empty());
-            let is_right = |side: &Side| gold.map(as_labelled) == Some(as_labelled(side.level));
-            let outcome = match (is_right(&change.old), is_right(&change.new)) {
-                (false, true) => Outcome::Fixed,
-                (true, false) => Outcome::Broken,
-                _ => Outcome::Changed,
-            };
+            let moved = [change.old.level, change.new.level];
+            let outcome = gold.map_or(Outcome::Changed, |gold| Outcome::of(moved, gold, self.levels.iter()));
             groups.entry((&change.old.rule, &change.new.rule)).or_default().push(Change {
                 outcome,
                 gold,

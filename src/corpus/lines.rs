@@ -11,6 +11,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
 use super::Error;
+use crate::bounded;
 
 /// Opens a file as UTF-8, through gzip and past a byte-order mark. `-` is standard input.
 pub fn open_text(path: &Path) -> Result<Box<dyn BufRead + Send>, Error> {
@@ -38,7 +39,7 @@ fn name_of(path: &Path) -> String {
 }
 
 /// The lines of one file, with the place for messages about the latest.
-pub(super) struct Lines {
+pub(crate) struct Lines {
     pub name: String,
     /// The number of the latest line, counted from 1.
     pub number: usize,
@@ -100,16 +101,20 @@ impl Lines {
             bytes.extend_from_slice(line.as_bytes());
             bytes.push(b'\n');
         }
-        self.reader.read_to_end(&mut bytes).map_err(|error| Error::from_io(&self.name, error))?;
+        let read = bounded::capped(&mut self.reader, bounded::TEXT).read_to_end(&mut bytes);
+        let read = read.and_then(|_| bounded::check(bytes.len(), bounded::TEXT));
+        read.map_err(|error| Error::from_io(&self.name, error))?;
         self.decoded(bytes)
     }
 
     fn fetch(&mut self) -> Result<bool, Error> {
         let mut bytes = Vec::new();
-        if self.reader.read_until(b'\n', &mut bytes).map_err(|error| Error::from_io(&self.name, error))? == 0
-        {
+        let read = bounded::capped(&mut self.reader, bounded::TEXT).read_until(b'\n', &mut bytes);
+        if read.map_err(|error| Error::from_io(&self.name, error))? == 0 {
             return Ok(false);
         }
+        bounded::check(bytes.len(), bounded::TEXT)
+            .map_err(|error| Error::new(&self.name, error).on_line(self.number + self.ahead.len() + 1))?;
         let mut line = self.decoded(bytes)?;
         line.truncate(line.trim_end_matches(['\r', '\n']).len());
         // Files that were joined end to end bring a byte-order mark each.
@@ -156,7 +161,7 @@ impl Lines {
     }
 
     /// The lines that are left, as bytes for a parser that wants a reader. Its errors have no place.
-    pub fn into_bytes(self) -> Bytes {
+    pub(super) fn into_bytes(self) -> Bytes {
         Bytes { lines: self, line: io::Cursor::default() }
     }
 }

@@ -22,6 +22,7 @@ pub use align::{Gold, Labelled, Offsets, is_spoken};
 pub use error::Error;
 pub use format::Format;
 pub use indices::Indices;
+pub(crate) use lines::Lines;
 pub use lines::open_text;
 pub use reader::{Options, Reader, load, open};
 pub use table::as_text_cell;

@@ -153,7 +153,7 @@ fn untagged(utterance: &Utterance) -> Sentence {
         let start = offsets.to_point(piece.end).bytes - piece.text.len();
         let ended = to_word_end(piece.text);
         let span = start + ended.len() - ended.trim_start_matches(is_punctuation).len()..start + ended.len();
-        text::is_spoken(&text[span.clone()]).then(|| Word { span, kind: Kind::Unspaced, ..Word::default() })
+        text::has_speech(&text[span.clone()]).then(|| Word { span, kind: Kind::Unspaced, ..Word::default() })
     };
     let words = utterance.pieces().iter().filter_map(word).collect();
     Sentence { id: utterance.id.clone(), ..Sentence::from_words(text.clone(), words, Given::Words) }

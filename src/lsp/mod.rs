@@ -12,7 +12,6 @@ mod server;
 pub use complete::Suggestion;
 pub use draft::{Draft, describe};
 pub use names::Hover;
-pub use position::absolute;
 pub use server::serve;
 
 /// The compiler recurses, within limits that were set for a main thread's stack.

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use lsp_types::{Position, Uri};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
+use crate::sema::absolute;
+
 /// The byte at which each line of a text starts.
 #[derive(Debug)]
 pub struct Lines(Vec<usize>);
@@ -34,12 +36,6 @@ impl Lines {
         };
         text[start..].find(is_past).map_or(text.len(), |at| start + at)
     }
-}
-
-/// The path from the root, with each `..` worked out as imports work it out.
-pub fn absolute(path: &Path) -> PathBuf {
-    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    crate::sema::beside(&whole.join("_"), "")
 }
 
 /// The file that a URI names. A buffer with no file yet goes by its URI.

@@ -3,7 +3,7 @@
 use crate::analysis::{Lexicon, Matches, spelling};
 use crate::automaton::{Matcher, Program, Value};
 use crate::nn::{Key, Keys};
-use crate::text::{Kind, Sentence, Word};
+use crate::text::{Kind, Punct, Sentence, Word};
 
 // Templates are part of every stored model: never renumber one.
 const FIRST: u64 = 30;
@@ -19,6 +19,8 @@ const UNIT_PAIR: u64 = 39;
 const PLACE: u64 = 40;
 const PLACE_UPOS: u64 = 41;
 const UPOS: u64 = 42;
+const LIST_COMMA: u64 = 43;
+const QUOTE_SIDE: u64 = 44;
 
 /// The keys under which a morpheme is embedded, as first and as last of a word.
 pub fn morpheme_keys(form: &str) -> [Key; 2] {
@@ -64,6 +66,11 @@ impl Extractor {
         for (n, juncture) in sentence.junctures.iter().enumerate() {
             let word = &sentence.words[juncture.word];
             let is_last = n + 1 == count;
+            let [first, last] = match self.by_character {
+                true => [unit(sentence, n).0, &word.form],
+                false => [word.first().0.as_str(), word.last().0],
+            };
+            keys.morphemes.push([morpheme_keys(first)[0], morpheme_keys(last)[1]]);
             if self.by_character {
                 add_character(keys, sentence, n);
                 self.matches.get(n).into_iter().for_each(|matches| matches.add_to(keys));
@@ -73,6 +80,7 @@ impl Extractor {
             keys.number(TAGS, Keys::pair(Keys::hash(word.first().1), Keys::hash(&word.tag)));
             if juncture.inside.is_none() {
                 spelling::add_gap(keys, word.punct, word.space && !is_last);
+                add_marks(keys, sentence, juncture.word);
             }
             let flags = [
                 juncture.bound,
@@ -108,6 +116,23 @@ fn add_word(keys: &mut Keys, word: &Word) {
     keys.text(FIRST, word.first().0);
     if !word.morphemes.is_empty() {
         keys.text(LAST, word.last().0);
+    }
+}
+
+/// What the kinds of punctuation after a word leave unsaid: whether a comma is the one that Chinese keeps
+/// for lists, and whether a quotation opens or closes.
+fn add_marks(keys: &mut Keys, sentence: &Sentence, word: usize) {
+    let [left, right, ..] = &sentence.words[word..] else { return };
+    let gap = || sentence.text.get(left.span.end..right.span.start).unwrap_or_default();
+    if left.punct.contains(Punct::COMMA) && gap().contains(['、', '､']) {
+        keys.number(LIST_COMMA, 0);
+    }
+    if left.punct.contains(Punct::QUOTE) {
+        let opens = match left.space {
+            true => !gap().ends_with(char::is_whitespace),
+            false => gap().ends_with(['“', '‘', '「', '『', '《', '〈']),
+        };
+        keys.number(QUOTE_SIDE, opens.into());
     }
 }
 

@@ -132,18 +132,34 @@ fn avx2(simd: pulp::x86::V3, tile: &[Group], inputs: &[[u8; 4]]) -> [i32; TILE] 
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 fn vnni<const ROWS: usize>(simd: Vnni, tile: &[Group], rows: [&[[u8; 4]]; ROWS]) -> [[i32; TILE]; ROWS] {
-    let mut sums = [[simd.avx512f._mm512_setzero_si512(); 4]; ROWS];
-    for (step, group) in tile.iter().enumerate() {
-        let weights: &[std::arch::x86_64::__m512i; 4] = bytemuck::cast_ref(group);
+    let zeros = [[simd.avx512f._mm512_setzero_si512(); 4]; ROWS];
+    let (mut sums, mut others) = (zeros, zeros);
+    assert!(rows.iter().all(|row| row.len() == tile.len()));
+    // One row's four sums would each wait for the step before, so its two halves are summed side by side.
+    let half = if ROWS == 1 { tile.len() / 2 } else { 0 };
+    for step in 0..half {
+        vnni_step(simd, &mut sums[0], rows[0][step], &tile[step]);
+        vnni_step(simd, &mut others[0], rows[0][half + step], &tile[half + step]);
+    }
+    for step in 2 * half..tile.len() {
         for row in 0..ROWS {
-            let x = simd.avx512f._mm512_set1_epi32(i32::from_le_bytes(rows[row][step]));
-            for part in 0..4 {
-                // SAFETY: `simd` exists only where the CPU has VNNI. pulp does not wrap this instruction,
-                // which makes this path the fastest (docs/speed.md).
-                sums[row][part] =
-                    unsafe { std::arch::x86_64::_mm512_dpbusd_epi32(sums[row][part], x, weights[part]) };
-            }
+            vnni_step(simd, &mut sums[row], rows[row][step], &tile[step]);
         }
     }
+    for part in 0..4 {
+        sums[0][part] = simd.avx512f._mm512_add_epi32(sums[0][part], others[0][part]);
+    }
     bytemuck::cast(sums)
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn vnni_step(simd: Vnni, sums: &mut [std::arch::x86_64::__m512i; 4], x: [u8; 4], group: &Group) {
+    let weights: &[std::arch::x86_64::__m512i; 4] = bytemuck::cast_ref(group);
+    let x = simd.avx512f._mm512_set1_epi32(i32::from_le_bytes(x));
+    for part in 0..4 {
+        // SAFETY: `simd` exists only where the CPU has VNNI. pulp does not wrap this instruction, which
+        // makes this path the fastest (docs/speed.md).
+        sums[part] = unsafe { std::arch::x86_64::_mm512_dpbusd_epi32(sums[part], x, weights[part]) };
+    }
 }

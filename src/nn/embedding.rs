@@ -15,6 +15,8 @@ pub struct Keys {
     pub keys: Vec<Key>,
     /// Where each position's keys end.
     pub ends: Vec<u32>,
+    /// Each position's first and last morpheme, for a network that embeds them apart.
+    pub morphemes: Vec<[Key; 2]>,
 }
 
 impl Keys {
@@ -41,6 +43,7 @@ impl Keys {
     pub fn clear(&mut self) {
         self.keys.clear();
         self.ends.clear();
+        self.morphemes.clear();
     }
 
     /// The number of positions.
@@ -111,6 +114,33 @@ impl Embedding {
         self.width
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.index.len()
+    }
+
+    /// Whether [`Embedding::apply`] can sum rows of this width.
+    pub(super) fn can_sum(&self) -> bool {
+        self.width.is_multiple_of(LANES) && !self.index.is_empty()
+    }
+
+    /// A key's row and that row's scale.
+    pub(super) fn find(&self, key: Key) -> Option<(u32, f32)> {
+        self.index.get(&key).copied()
+    }
+
+    /// Writes `tanh` of one row.
+    pub(super) fn activate_row(&self, cpu: Cpu, (row, scale): (u32, f32), activations: &mut Vec<u8>) {
+        activations.resize(self.width, 0);
+        cpu.vectorise(
+            #[inline(always)]
+            || {
+                for (byte, &weight) in activations.iter_mut().zip(&self.rows[row as usize * self.width..]) {
+                    *byte = math::quantise(math::tanh(f32::from(weight as i8) * scale));
+                }
+            },
+        );
+    }
+
     /// The keys and their rows.
     pub fn dequantised(&self) -> (Vec<Key>, Vec<f32>) {
         let entries = self.entries();
@@ -130,7 +160,7 @@ impl Embedding {
     ) {
         // Looking everything up first lets the cache misses overlap.
         found.clear();
-        found.extend(keys.keys.iter().map(|key| self.index.get(key).copied().unwrap_or((0, 0.0))));
+        found.extend(keys.keys.iter().map(|&key| self.find(key).unwrap_or((0, 0.0))));
         activations.resize(keys.len() * self.width, 0);
         let rows = self.rows.as_chunks::<LANES>().0;
         let parts = self.width / LANES;
@@ -164,7 +194,7 @@ impl Embedding {
     }
 }
 
-/// A width is a multiple of this.
+/// The width of rows that are summed is a multiple of this.
 const LANES: usize = 32;
 
 impl TryFrom<Stored> for Embedding {
@@ -176,8 +206,8 @@ impl TryFrom<Stored> for Embedding {
             (Key::from_le_bytes(key), (row as u32, f32::from_le_bytes(scale)))
         };
         let index: FxHashMap<_, _> = entries.iter().enumerate().map(entry).collect();
-        require(width > 0 && width % LANES == 0, "the embeddings' width")?;
-        require(!index.is_empty() && index.len() == entries.len(), "the embeddings' keys")?;
+        require(width > 0, "the embeddings' width")?;
+        require(index.len() == entries.len(), "the embeddings' keys")?;
         require(index.len().checked_mul(width) == Some(rows.len()), "the embeddings' size")?;
         Ok(Embedding { width, index, rows })
     }

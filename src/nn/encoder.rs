@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{BiLstm, Cpu, Embedding, Keys, lstm, require};
+use super::{BiLstm, Cpu, Embedding, Keys, Morphemes, Tile, lstm, morphemes, require};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Encoder {
     pub embedding: Embedding,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub morphemes: Option<Morphemes>,
     pub layers: Vec<BiLstm>,
 }
 
@@ -20,9 +22,10 @@ pub struct Buffers {
     pub(crate) states: Vec<u8>,
     /// The activations and outputs of the layers above the encoder.
     pub(crate) hidden: Vec<u8>,
-    pub(crate) outputs: Vec<f32>,
+    pub(crate) outputs: Vec<Tile>,
     found: Vec<(u32, f32)>,
     lstm: lstm::Scratch,
+    morphemes: morphemes::Scratch,
 }
 
 impl Encoder {
@@ -33,6 +36,8 @@ impl Encoder {
 
     pub fn validate(&self) -> Result<(), String> {
         require(!self.layers.is_empty(), "it has no LSTM")?;
+        require(self.embedding.can_sum(), "the embeddings' width")?;
+        self.morphemes.iter().try_for_each(|own| own.validate(4 * self.layers[0].hidden()))?;
         let mut width = self.embedding.width();
         for layer in &self.layers {
             layer.validate(width)?;
@@ -43,11 +48,12 @@ impl Encoder {
 
     /// Turns `buffers.keys` into `buffers.states`.
     pub(crate) fn apply(&self, buffers: &mut Buffers) {
-        let Buffers { cpu, keys, states, hidden, found, lstm, .. } = buffers;
+        let Buffers { cpu, keys, states, hidden, found, lstm, morphemes, .. } = buffers;
         self.embedding.apply(*cpu, keys, found, states);
+        let mut added = self.morphemes.as_ref().map(|own| own.apply(*cpu, &keys.morphemes, morphemes));
         for layer in &self.layers {
             std::mem::swap(states, hidden);
-            layer.apply(*cpu, hidden, keys.len(), lstm, states);
+            layer.apply(*cpu, (hidden, added.take().as_ref()), keys.len(), lstm, states);
         }
     }
 }

@@ -20,8 +20,14 @@ pub struct Linear {
     tiles: Vec<Scaling>,
 }
 
+/// Outputs, aligned so that no vector of them straddles two cache lines.
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct Tile([f32; TILE]);
+
 /// What turns one tile's integer sums into outputs.
 #[derive(Clone, Debug)]
+#[repr(align(64))]
 struct Scaling {
     /// The sums for an input of all zeros.
     origin: [i32; TILE],
@@ -71,18 +77,18 @@ impl Linear {
         x: &[u8],
         stride: usize,
         count: usize,
-        y: &'y mut Vec<f32>,
+        y: &'y mut Vec<Tile>,
     ) -> Rows<'y> {
-        let width = self.tiles.len() * TILE;
+        let width = self.tiles.len();
         if y.len() < count * width {
-            y.resize(count * width, 0.0);
+            y.resize(count * width, Tile([0.0; TILE]));
         }
         let input = |row: usize| x[row * stride..][..self.inputs].as_chunks().0;
         let tiles = self.groups.chunks_exact(self.inputs / 4).zip(&self.tiles);
         for (column, (tile, scaling)) in tiles.enumerate() {
             let mut row = 0;
             while row < count {
-                let y = &mut y[row * width + column * TILE..];
+                let y = &mut y[row * width + column..];
                 row += match count - row {
                     1 => scaling.apply(cpu, tile, [input(row)], y, width),
                     2 | 3 => scaling.apply(cpu, tile, [input(row), input(row + 1)], y, width),
@@ -90,7 +96,35 @@ impl Linear {
                 };
             }
         }
-        Rows { values: &y[..count * width], width, outputs: self.outputs }
+        Rows { values: bytemuck::cast_slice(&y[..count * width]), width: width * TILE, outputs: self.outputs }
+    }
+
+    /// Adds the outputs for one input to `y`, as one `step` of many, where the first has an input of
+    /// zeros. Odd steps go through the weights backwards, and so start with those that the step before left
+    /// in the CPU's nearest cache.
+    #[inline(always)]
+    pub(super) fn add_step(&self, cpu: Cpu, x: &[u8], step: usize, y: &mut [Tile]) {
+        let (x, count) = (x[..self.inputs].as_chunks().0, self.tiles.len());
+        if step == 0 {
+            for (y, scaling) in y.iter_mut().zip(&self.tiles) {
+                (0..TILE).for_each(|n| y.0[n] += scaling.bias[n]);
+            }
+            return;
+        }
+        for n in 0..count {
+            let column = if step.is_multiple_of(2) { n } else { count - 1 - n };
+            let (y, scaling) = (&mut y[column].0, &self.tiles[column]);
+            cpu.multiply(
+                &self.groups[column * x.len()..][..x.len()],
+                [x],
+                #[inline(always)]
+                |_, sums| {
+                    let mut outputs = scaling.outputs(sums);
+                    (0..TILE).for_each(|n| outputs[n] += y[n]);
+                    *y = outputs;
+                },
+            );
+        }
     }
 }
 
@@ -101,23 +135,25 @@ impl Scaling {
         cpu: Cpu,
         tile: &[Group],
         rows: [&[[u8; 4]]; ROWS],
-        y: &mut [f32],
+        y: &mut [Tile],
         width: usize,
     ) -> usize {
         cpu.multiply(
             tile,
             rows,
             #[inline(always)]
-            |row, sums| {
-                let scaled = |n: usize| (sums[n] - self.origin[n]) as f32 * self.scale[n] + self.bias[n];
-                let mut outputs = [0.0; TILE];
-                for (n, output) in outputs.iter_mut().enumerate() {
-                    *output = scaled(n);
-                }
-                y[row * width..][..TILE].copy_from_slice(&outputs);
-            },
+            |row, sums| y[row * width] = Tile(self.outputs(sums)),
         );
         ROWS
+    }
+
+    #[inline(always)]
+    fn outputs(&self, sums: [i32; TILE]) -> [f32; TILE] {
+        let mut outputs = [0.0; TILE];
+        for (n, output) in outputs.iter_mut().enumerate() {
+            *output = (sums[n] - self.origin[n]) as f32 * self.scale[n] + self.bias[n];
+        }
+        outputs
     }
 }
 

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::math::{self, sigmoid, tanh};
-use super::{Cpu, Linear, require};
+use super::morphemes::Added;
+use super::{Cpu, Linear, Tile, require};
 
 /// Hidden sizes are multiples of this.
 const LANES: usize = 16;
@@ -17,8 +18,7 @@ pub struct BiLstm {
 
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
-    inputs: Vec<f32>,
-    recurrent: Vec<f32>,
+    gates: Vec<Tile>,
     cells: Vec<f32>,
 }
 
@@ -37,10 +37,11 @@ impl BiLstm {
     }
 
     /// Writes both directions' states for each of `count` positions, and a row of zeros after them.
+    /// `added` is what the positions' morphemes add to the gates.
     pub(super) fn apply(
         &self,
         cpu: Cpu,
-        x: &[u8],
+        (x, added): (&[u8], Option<&Added>),
         count: usize,
         scratch: &mut Scratch,
         states: &mut Vec<u8>,
@@ -50,19 +51,25 @@ impl BiLstm {
         states.resize((count + 1) * 2 * hidden, math::ZERO);
         for side in 0..2 {
             let layer = &self.input[side];
-            let inputs = layer.apply(cpu, x, layer.inputs(), count, &mut scratch.inputs);
+            layer.apply(cpu, x, layer.inputs(), count, &mut scratch.gates);
             let cells = &mut scratch.cells;
             cells.clear();
             cells.resize(hidden, 0.0);
             let mut previous = count;
             for step in 0..count {
                 let position = if side == 0 { step } else { count - 1 - step };
-                let state = &states[(2 * previous + side) * hidden..];
-                let memory = self.recurrent[side].apply(cpu, state, 0, 1, &mut scratch.recurrent);
-                let state = &mut states[(2 * position + side) * hidden..][..hidden];
+                let place = |position| (2 * position + side) * hidden;
+                let gates = &mut scratch.gates[position * hidden / LANES..][..hidden / LANES];
                 cpu.vectorise(
                     #[inline(always)]
-                    || advance(inputs.row(position), memory.row(0), cells, state),
+                    || {
+                        self.recurrent[side].add_step(cpu, &states[place(previous)..], step, gates);
+                        let gates: &mut [f32] = bytemuck::cast_slice_mut(gates);
+                        if let Some(added) = added {
+                            added.add_to(gates, position, side);
+                        }
+                        advance(gates, cells, &mut states[place(position)..][..hidden]);
+                    },
                 );
                 previous = position;
             }
@@ -70,25 +77,28 @@ impl BiLstm {
     }
 }
 
+/// Each loop is short, so that the CPU can work on many of its turns at once.
 #[inline(always)]
-fn advance(input: &[f32], memory: &[f32], cells: &mut [f32], state: &mut [u8]) {
-    let (input, memory) = (input.as_chunks::<LANES>().0, memory.as_chunks::<LANES>().0);
-    let parts = cells.len() / LANES;
-    let units = cells.as_chunks_mut::<LANES>().0.iter_mut().zip(state.as_chunks_mut::<LANES>().0);
-    for (part, (cells, state)) in units.enumerate() {
-        let mut gates = [[0.0; LANES]; 4];
-        for (n, gate) in gates.iter_mut().enumerate() {
-            let (input, memory) = (input[n * parts + part], memory[n * parts + part]);
-            for lane in 0..LANES {
-                gate[lane] = input[lane] + memory[lane];
-            }
-        }
-        let [i, f, g, o] = gates;
-        let (mut cell, mut bytes) = (*cells, [0; LANES]);
-        for lane in 0..LANES {
-            cell[lane] = sigmoid(f[lane]) * cell[lane] + sigmoid(i[lane]) * tanh(g[lane]);
-            bytes[lane] = math::quantise(sigmoid(o[lane]) * tanh(cell[lane]));
-        }
-        (*cells, *state) = (cell, bytes);
+fn advance(gates: &mut [f32], cells: &mut [f32], state: &mut [u8]) {
+    let (first, second) = gates.as_chunks_mut::<LANES>().0.split_at_mut(2 * cells.len() / LANES);
+    let ((i, f), (g, o)) = (first.split_at_mut(first.len() / 2), second.split_at_mut(second.len() / 2));
+    let cells = cells.as_chunks_mut::<LANES>().0;
+    for (i, g) in i.iter().zip(&mut *g) {
+        *g = each(|n| sigmoid(i[n]) * tanh(g[n]));
     }
+    for ((f, g), cell) in f.iter().zip(g).zip(&mut *cells) {
+        *cell = each(|n| sigmoid(f[n]) * cell[n] + g[n]);
+    }
+    for ((o, cell), state) in o.iter().zip(cells).zip(state.as_chunks_mut().0) {
+        *state = each(|n| math::quantise(sigmoid(o[n]) * tanh(cell[n])));
+    }
+}
+
+#[inline(always)]
+fn each<T: Copy + Default>(value: impl Fn(usize) -> T) -> [T; LANES] {
+    let mut values = [T::default(); LANES];
+    for (n, place) in values.iter_mut().enumerate() {
+        *place = value(n);
+    }
+    values
 }

@@ -6,7 +6,7 @@ pub const ZERO: u8 = 128;
 pub const STEPS: f32 = 127.0;
 
 /// Added to a small number, this leaves it rounded in the low bits of the sum.
-const ROUNDER: f32 = 12_582_912.0;
+pub(super) const ROUNDER: f32 = 12_582_912.0;
 
 /// A Padé approximant, within 0.0001 of the true function and never past ±1.
 #[inline(always)]

@@ -12,13 +12,15 @@ mod gaps;
 mod linear;
 mod lstm;
 pub mod math;
+mod morphemes;
 
 pub use cpu::Cpu;
 pub use embedding::{Embedding, Key, Keys};
 pub use encoder::{Buffers, Encoder};
 pub use gaps::GapNet;
-pub use linear::{Linear, Rows};
+pub use linear::{Linear, Rows, Tile};
 pub use lstm::BiLstm;
+pub use morphemes::Morphemes;
 
 /// `Ok` if a stored network's shape is as `what` says it must be.
 pub(crate) fn require(holds: bool, what: &str) -> Result<(), String> {

@@ -40,7 +40,7 @@ impl Folder {
 
     /// The text of a rule or list file: the pack's own copy if it holds one, else the file on disk.
     pub fn read(&self, path: &Path) -> std::io::Result<String> {
-        self.stored.get(path).cloned().map_or_else(|| std::fs::read_to_string(path), Ok)
+        self.stored.get(path).cloned().map_or_else(|| crate::bounded::text(std::fs::File::open(path)?), Ok)
     }
 }
 

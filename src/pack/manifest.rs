@@ -93,6 +93,8 @@ impl Pauses {
 #[serde(default, deny_unknown_fields)]
 pub struct Sizes {
     pub embedding: Option<usize>,
+    /// The width of embeddings of their own for a word's first and last morpheme. None by default.
+    pub morphemes: Option<usize>,
     pub hidden: Option<usize>,
     pub layers: Option<usize>,
     /// The most rows of embeddings, which make up most of a pack's size.
@@ -123,6 +125,17 @@ pub struct BreakRecipe {
     /// Further epochs on the corpora marked `polish`.
     pub polish: usize,
     pub size: Sizes,
+    pub judge: Judging,
+}
+
+/// What counts when the epoch and the cuts are chosen on dev.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Judging {
+    /// The levels whose F1 chooses the epoch; all that are learned, if left out.
+    pub levels: Option<States>,
+    /// The weight of F1 at junctures with no punctuation, where F1 at all junctures has 1.
+    pub unpunctuated: f32,
 }
 
 /// Files that share one idea of a break.

@@ -18,10 +18,11 @@ use serde::{Deserialize, Serialize};
 pub use container::{FORMAT_VERSION, Payload};
 pub use error::Error;
 pub use folder::{ANALYSER_FILE, Folder, MANIFEST_FILE, MODEL_FILE};
-pub use manifest::{AnalyserRecipe, BreakRecipe, CorpusRecipe, Credit, Manifest, Pauses, Sizes};
+pub use manifest::{AnalyserRecipe, BreakRecipe, CorpusRecipe, Credit, Judging, Manifest, Pauses, Sizes};
 
 use crate::analysis::Analyser;
 use crate::automaton::Program;
+use crate::bounded;
 use crate::model::BreakModel;
 use crate::text::{Labels, Splitter};
 
@@ -75,7 +76,8 @@ impl Pack {
                 "is a folder: make a .pack of it with `rulec build`".into(),
             ));
         }
-        let bytes = std::fs::read(path).map_err(|cause| Error::Read { path: path.into(), cause })?;
+        let bytes =
+            bounded::bytes(path, bounded::PACK).map_err(|cause| Error::Read { path: path.into(), cause })?;
         Pack::unseal(&bytes).map_err(Error::format(path.display()))
     }
 

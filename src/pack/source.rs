@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Component, Path, PathBuf};
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, io};
 
 use codespan_reporting::diagnostic::{Diagnostic, Label};
 use codespan_reporting::files::SimpleFile;
@@ -13,7 +13,9 @@ use smol_str::SmolStr;
 
 use super::folder::{self, ANALYSER_FILE, MANIFEST_FILE, MODEL_FILE};
 use super::{Error, Folder, Manifest, Pack, Payload};
+use crate::bounded;
 use crate::compile::{self, Compiled, Inventory, Request};
+use crate::sema::absolute;
 
 impl Manifest {
     /// Reads the text of the `pack.toml` at `path`.
@@ -44,7 +46,8 @@ impl Folder {
         if !path.is_dir() {
             return Ok(Pack::open(path)?.folder().clone());
         }
-        let folder = Folder::from_files(path, |name| fs::read(path.join(name)).map(Cow::Owned))?;
+        let folder =
+            Folder::from_files(path, |name| bounded::bytes(&path.join(name), bounded::PACK).map(Cow::Owned))?;
         Ok(Folder { path: Some(path.into()), ..folder })
     }
 
@@ -63,7 +66,7 @@ impl Folder {
             }
         }
         let path = root.join(MANIFEST_FILE);
-        let text = read(MANIFEST_FILE).and_then(|bytes| io::read_to_string(&*bytes));
+        let text = read(MANIFEST_FILE).and_then(|bytes| bounded::text(&*bytes));
         let text = text.map_err(|cause| match cause.kind() {
             io::ErrorKind::NotFound => Error::NoManifest(root.into()),
             _ => Error::Read { path: path.clone(), cause },
@@ -169,17 +172,6 @@ impl Pack {
         let [entries, user] = [&folder.entries, &folder.user].map(|paths| paths.iter().map(moved).collect());
         Folder { entries, user, stored: Arc::new(stored), path: None, ..folder.clone() }.load(&[])
     }
-}
-
-/// The path from the root, with each `..` worked out as imports work it out.
-fn absolute(path: &Path) -> PathBuf {
-    let mut whole = PathBuf::new();
-    for part in std::path::absolute(path).as_deref().unwrap_or(path).components() {
-        if part != Component::ParentDir || !whole.pop() {
-            whole.push(part);
-        }
-    }
-    whole
 }
 
 fn common_ancestor(one: PathBuf, other: PathBuf) -> PathBuf {

@@ -7,7 +7,7 @@ use quick_xml::{Reader, XmlVersion};
 
 use super::Error;
 use super::phrasing::Spot;
-use crate::text::{Level, Sentence, is_spoken, is_unspaced_letter};
+use crate::text::{Level, Sentence, has_speech, is_unspaced_letter};
 
 /// Elements in which an engine takes no `break`.
 const PROTECTED: [&str; 5] = ["say-as", "sub", "phoneme", "token", "w"];
@@ -164,7 +164,7 @@ impl Markup {
 
 /// The bytes from a juncture to the next spoken character.
 fn gap_at(text: &str, at: usize) -> Range<usize> {
-    let length = text[at..].find(|c: char| is_spoken(c.encode_utf8(&mut [0; 4])));
+    let length = text[at..].find(|c: char| has_speech(c.encode_utf8(&mut [0; 4])));
     at..length.map_or(text.len(), |length| at + length)
 }
 
@@ -253,7 +253,7 @@ impl Document {
             }
             let joins = previous.is_whitespace()
                 || is_unspaced_letter(previous)
-                || !is_spoken(c.encode_utf8(&mut [0; 4]));
+                || !has_speech(c.encode_utf8(&mut [0; 4]));
             match std::mem::take(&mut self.parting) {
                 " " if joins || is_unspaced_letter(c) => {}
                 _ if self.text.is_empty() => {}

@@ -137,7 +137,7 @@ impl Settler {
 
     /// Gives out what is left of a sentence that has ended.
     fn settle_all(&mut self, sentence: &mut Sentence, end: usize, tail: Tail, parts: &mut Vec<Phrasing>) {
-        let ends = tail == Tail::End && !crate::text::is_spoken(&self.buffer[end..]);
+        let ends = tail == Tail::End && !crate::text::has_speech(&self.buffer[end..]);
         let end = if ends { self.buffer.len() } else { end.max(self.given) };
         self.spots.clear();
         self.phraser.decide(sentence, end, &mut self.spots);

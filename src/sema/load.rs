@@ -4,17 +4,21 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use super::Request;
+use crate::bounded;
 use crate::syntax::ast::{Item, ItemKind, Name};
 use crate::syntax::{Code, Diagnostic, FileId, Source, Span, parse};
 
 /// How long a chain of imports may be.
 const MAX_IMPORTS: usize = 64;
-/// The largest rule or list file, in bytes.
-const MAX_BYTES: usize = 64 << 20;
 
 /// The path of a file that `file` names, joined without looking at the disk.
 pub fn beside(file: &Path, named: &str) -> PathBuf {
     tidy(&file.parent().unwrap_or(Path::new("")).join(named.replace('\\', "/")))
+}
+
+/// The path from the root, with each `..` worked out as imports work it out.
+pub fn absolute(path: &Path) -> PathBuf {
+    tidy(std::path::absolute(path).as_deref().unwrap_or(path))
 }
 
 fn tidy(path: &Path) -> PathBuf {
@@ -87,9 +91,7 @@ impl<'a> Files<'a> {
             return Ok(FileId(known as u32));
         }
         let text = (self.read)(&path)?;
-        if text.len() > MAX_BYTES {
-            return Err(io::Error::other(format!("it is over the limit of {} MB", MAX_BYTES >> 20)));
-        }
+        bounded::check(text.len(), bounded::TEXT)?;
         if text.contains('\0') {
             return Err(io::Error::new(io::ErrorKind::InvalidData, "it holds zero bytes, as UTF-16 does"));
         }
@@ -100,6 +102,7 @@ impl<'a> Files<'a> {
     fn unreadable(&mut self, path: &Path, error: &io::Error, span: Span) {
         let hint = match error.kind() {
             io::ErrorKind::InvalidData => "save the file as plain text in UTF-8",
+            io::ErrorKind::FileTooLarge => "split it into smaller files",
             _ => "check the path; one in a rule file is relative to that file",
         };
         let message = format!("cannot read {}: {error}", path.display());

@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 pub use attributes::{JUNCTURE_ATTRIBUTES, MAX_PLACE, WORD_ATTRIBUTES};
-pub use load::beside;
+pub use load::{absolute, beside};
 pub use outline::{Conjunct, Definition, DefinitionId, Kind, Outline, RuleOutline};
 pub use patterns::MAX_REPEAT;
 pub use vocabulary::Vocabulary;

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::corpus::{Corpus, Lines};
 use super::{Refusal, Settings, Studio, lock, remember};
 use crate::automaton::RuleId;
+use crate::check::Outcome;
 use crate::corpus::Labelled;
 use crate::eval::Tally;
 use crate::lsp::Draft;
@@ -69,16 +70,14 @@ impl Studio {
         let edited = corpus.run(self.compiled(&settings.buffers)?, settings.options());
         let saved = saved.unwrap_or_else(|| edited.clone());
 
-        // Levels that the corpus does not tell apart are equally right.
-        let rank = |level: Level| corpus.levels.iter().filter(|&&labelled| labelled <= level).count();
         let [mut fixed, mut broke, mut moved] = [(); 3].map(|()| Lines::default());
         for (utterance, juncture, gold) in corpus.junctures() {
             let [before, after] = [&saved, &edited].map(|run| run.decisions[utterance][juncture].0);
-            let lines = match [before, after].map(|level| rank(level) == rank(gold)) {
+            let lines = match Outcome::of([before, after], gold, corpus.levels.iter()) {
                 _ if before == after => continue,
-                [false, true] => &mut fixed,
-                [true, false] => &mut broke,
-                _ => &mut moved,
+                Outcome::Fixed => &mut fixed,
+                Outcome::Broken => &mut broke,
+                Outcome::Changed => &mut moved,
             };
             lines.push(|| {
                 let mut line = corpus.line(&edited, utterance, juncture, gold);

@@ -20,7 +20,7 @@ pub use label::{Label, LabelId, LabelSet, Labels, Level};
 pub use lexer::{LONGEST_WORD, prefix};
 pub use orthography::Orthography;
 pub use punct::Punct;
-pub use script::{is_spoken, is_unspaced_letter};
+pub use script::{has_speech, is_unspaced_letter};
 pub use sentence::{Given, Inside, Juncture, Sentence};
 pub use sentences::{LONGEST_SENTENCE, Sentences};
 pub use sound::MEASURES;

@@ -75,7 +75,7 @@ pub(super) fn is_hyphen(c: char) -> bool {
 }
 
 /// Whether some text holds anything that is read aloud.
-pub fn is_spoken(text: &str) -> bool {
+pub fn has_speech(text: &str) -> bool {
     text.chars().any(|c| !matches!(class(c), Class::Silent | Class::Mark))
 }
 

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use smol_str::format_smolstr;
 
 use super::word::short;
-use super::{Given, Head, Morpheme, Sentence, Splitter, Word, fold, is_spoken};
+use super::{Given, Head, Morpheme, Sentence, Splitter, Word, fold, has_speech};
 
 /// A word or a punctuation mark, with the columns of CoNLL-U. An empty string is a column not given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,7 +34,7 @@ impl Token<'_> {
         if self.form.as_bytes().first().is_some_and(u8::is_ascii_alphanumeric) {
             return false;
         }
-        !is_spoken(self.form) || (self.upos == "PUNCT" && !self.form.contains(char::is_alphanumeric))
+        !has_speech(self.form) || (self.upos == "PUNCT" && !self.form.contains(char::is_alphanumeric))
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::net::{self, Network, ParserExample, ParserTask, Truth, Vocabulary};
+use super::net::{self, Network, ParserExample, ParserTask, Truth};
 use super::sizes::Settled;
 use super::wear::{self, Wear};
 use super::{Error, Event, Progress, contractions, lemmatiser, score_analyser, segmenter};
@@ -35,6 +35,9 @@ pub fn train_analyser(
         );
         return Err(why.into());
     }
+    if manifest.analyser.size.morphemes.is_some() {
+        return Err("pack.toml: `morphemes` is a size of the break model alone".to_owned().into());
+    }
     let sizes = Settled::for_parser(tagged).with(&manifest.analyser.size)?;
     if dev.is_empty() {
         dev = super::hold_back(&mut treebank, |sentence| &sentence.text);
@@ -57,8 +60,7 @@ pub fn train_analyser(
             .filter_map(|sentence| wear::worn(sentence, &WEAR, seed))
             .map(|worn| names.example(worn)),
     );
-    let vocabulary = Vocabulary::new(&[], examples.iter().map(|example| &example.keys), sizes.rows);
-    let mut network = Network::new(vocabulary, sizes.shape, seed);
+    let mut network = Network::new(examples.iter().map(|example| &example.keys), sizes.shape, seed);
     let task = ParserTask::new(&mut network, classes, relations);
     let finished = |network: &Network| {
         let (segmenter, lexicon, lemmatiser) = (segmenter.clone(), lexicon.clone(), lemmatiser.clone());

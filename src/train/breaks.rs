@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::calibration::Curves;
 use super::collocations::Folded;
 use super::examples::{Maker, Trial};
-use super::net::{self, GapExample, GapTask, Network, Vocabulary};
+use super::net::{self, GapExample, GapTask, Network};
 use super::sizes::Settled;
 use super::{Corpus, Error, Event, Plan, Progress, vectors};
 use crate::automaton::Program;
@@ -67,7 +67,7 @@ pub fn train_breaks(pack: &Pack, mut plan: Plan, progress: Progress) -> Result<B
     let trust = |&rule: &Key| start.map_or(FIRST_BONUS, |model| model.bonus(rule)) - VOTE_BONUS;
     let mut network = match start {
         Some(model) => Network::restored(&model.net.encoder, keys(), 2000),
-        None => Network::new(Vocabulary::new(&[], keys(), sizes.rows), sizes.shape, plan.seed),
+        None => Network::new(keys(), sizes.shape, plan.seed),
     };
     if let Some(path) = &plan.vectors {
         let used = vectors::start_from(&mut network, path)?;
@@ -90,7 +90,8 @@ pub fn train_breaks(pack: &Pack, mut plan: Plan, progress: Progress) -> Result<B
             },
         )
     };
-    let judge = |network: &Network| Ok(curves(&task.quantised(network)?, network).merit());
+    let judge =
+        |network: &Network| Ok(curves(&task.quantised(network)?, network).merit(&states, &plan.judge));
     for (schedule, chosen) in plan.stages(&sizes, start.is_some()) {
         let times = |example: &GapExample| chosen(&plan.corpora[example.corpus]);
         let chosen = examples.iter().flat_map(|example| std::iter::repeat_n(example, times(example)));
@@ -103,15 +104,15 @@ pub fn train_breaks(pack: &Pack, mut plan: Plan, progress: Progress) -> Result<B
         let usual = start.map_or(USUAL_CUT, |model| model.cuts[state]);
         best.map_or(usual, |best| evidence * best + (1.0 - evidence) * usual)
     };
-    let cuts: Vec<f32> = quantised.cuts().into_iter().enumerate().map(settled).collect();
+    let cuts: Vec<f32> = quantised.cuts(&plan.judge).into_iter().enumerate().map(settled).collect();
     let reference = Curves::new(&dev, &states, (&net.transitions, &trust), |_, example| {
         task.reference_scores(&network, &example.keys, example.gaps.len())
     });
     for (n, scores) in quantised.f1(&cuts).into_iter().zip(reference.f1(&cuts)).enumerate() {
-        if let (Some(f1), Some(exact)) = scores {
+        if let (Some([f1, bare]), Some([exact, _])) = scores {
             let (level, cut) = (states.levels()[n].name(), cuts[n]);
             progress(Event::Note(format!(
-                "{level} or more on dev: F1 {f1:.2} at a cut of {cut:.2} ({exact:.2} in f32)"
+                "{level} or more on dev: F1 {f1:.2} at a cut of {cut:.2} ({exact:.2} in f32; {bare:.2} unpunctuated)"
             )));
         }
     }
@@ -164,15 +165,17 @@ fn prepare(
     };
     let observed: Vec<(usize, Labelled)> = observed.into_par_iter().map_init(maker, analysed).collect();
     let folded = Folded::count(observed.iter().map(|entry| &entry.1), Level::Minor);
-    let examples = |maker: &mut Maker, (corpus, text): (usize, Labelled)| {
+    let examples = |maker: &mut Maker, &(corpus, ref text): &(usize, Labelled)| {
         let collocations = start.map_or(folded.for_text(&text.utterance.text), |model| &model.collocations);
         maker.examples(text, (corpus, &levels[corpus]), collocations, plan.seed)
     };
     let taught = silver.into_par_iter().map_init(maker, |maker, entry| {
         let entry = analysed(maker, entry);
-        examples(maker, entry)
+        examples(maker, &entry)
     });
-    let examples = observed.into_par_iter().map_init(maker, examples).chain(taught).flatten_iter().collect();
+    // The analyses are freed together, afterwards. One by one they would leave the heap in so many pieces
+    // that training took a fifth longer.
+    let examples = observed.par_iter().map_init(maker, examples).chain(taught).flatten_iter().collect();
     let collocations = start.map_or(folded.whole, |model| model.collocations.clone());
     let trials = |corpus: Corpus| {
         let trials = |maker: &mut Maker, utterance| maker.trials(utterance, &collocations);

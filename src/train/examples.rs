@@ -18,6 +18,8 @@ pub struct Trial {
     pub example: GapExample,
     /// Each juncture's level, where the corpus labels it. One past the gaps is a sentence's end.
     pub levels: Vec<Option<Level>>,
+    /// Whether each juncture is without punctuation.
+    pub bare: Vec<bool>,
 }
 
 /// One thread's means of making examples for a pack.
@@ -43,13 +45,13 @@ impl<'a> Maker<'a> {
     /// `must` rules are left out here, so that the model knows what to do if one is later removed.
     pub fn examples(
         &mut self,
-        text: Labelled,
+        text: &Labelled,
         (corpus, labelled): (usize, &States),
         collocations: &Collocations,
         seed: u64,
     ) -> Vec<GapExample> {
         let mut examples = Vec::new();
-        for (sentence, gold) in text.sentences.into_iter().zip(&text.gold) {
+        for (sentence, gold) in text.sentences.iter().cloned().zip(&text.gold) {
             let mut worn = wear::worn(&sentence, &WEAR, seed);
             if let Some(worn) = &mut worn {
                 wear::forget_analysis(worn);
@@ -66,6 +68,7 @@ impl<'a> Maker<'a> {
                     gap.target = self.target(gold, labelled, gap.allowed);
                 }
                 example.keys.keys.shrink_to_fit();
+                example.keys.morphemes.shrink_to_fit();
                 examples.extend((!example.gaps.is_empty()).then_some(GapExample { corpus, ..example }));
             }
         }
@@ -77,6 +80,9 @@ impl<'a> Maker<'a> {
         let trial = |(mut sentence, gold): (Sentence, Vec<Gold>)| Trial {
             example: self.unlabelled(&mut sentence, collocations),
             levels: gold.iter().map(|gold| gold.known.then_some(gold.label.level)).collect(),
+            bare: (sentence.junctures.iter())
+                .map(|juncture| juncture.inside.is_some() || sentence.words[juncture.word].punct.is_empty())
+                .collect(),
         };
         sentences.into_iter().zip(gold).map(trial).collect()
     }

@@ -7,7 +7,7 @@ use super::net::Schedule;
 use super::sizes::Settled;
 use crate::corpus::Utterance;
 use crate::model::States;
-use crate::pack::{Pack, Sizes};
+use crate::pack::{Judging, Pack, Sizes};
 use crate::text::Level;
 
 const FEWEST_BREAKS: usize = 20;
@@ -39,6 +39,7 @@ pub struct Plan {
     pub vectors: Option<PathBuf>,
     pub size: Sizes,
     pub polish: usize,
+    pub judge: Judging,
     /// Start from the pack's model, and move it gently.
     pub adapt: bool,
     pub seed: u64,
@@ -51,6 +52,9 @@ impl Plan {
     /// The levels to learn, or why this plan cannot train a model for the pack.
     pub fn check(&self, pack: &Pack) -> Result<States, Error> {
         Settled::for_breaks(0).with(&self.size)?;
+        if !(0.0..=10.0).contains(&self.judge.unpunctuated) {
+            return Err("pack.toml: `unpunctuated` must be from 0 to 10".to_owned().into());
+        }
         self.corpora.iter().chain(&self.dev).try_for_each(|corpus| corpus.check_labels(pack))?;
         let names = self.corpora.iter().map(|corpus| corpus.name.as_str()).collect::<Vec<_>>().join(", ");
         let found =
@@ -62,6 +66,12 @@ impl Plan {
                 format!("{names} has no break inside a sentence, so there is nothing to learn")
             })?,
         };
+        let mut judged = self.judge.levels.iter().flat_map(States::levels);
+        if let Some(level) = judged.find(|level| !states.levels().contains(level)) {
+            return Err(
+                format!("pack.toml: `judge` names {}, which the model does not learn", level.name()).into()
+            );
+        }
         let lowest = states.levels()[0];
         let utterances = || self.corpora.iter().flat_map(|corpus| &corpus.utterances);
         let breaks =

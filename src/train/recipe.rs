@@ -1,12 +1,11 @@
 //! Reads the data that a pack's `pack.toml` names.
 
 use std::collections::BTreeMap;
-use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
 use super::{Corpus, Error, Plan, read_treebank};
 use crate::analysis::Lexicon;
-use crate::corpus::{self, Utterance};
+use crate::corpus::{Lines, Utterance};
 use crate::pack::{CorpusRecipe, Manifest};
 use crate::text::{Sentence, fold};
 
@@ -34,9 +33,9 @@ impl Reader<'_> {
         let Some(path) = &self.manifest.analyser.lexicon else { return Ok(Lexicon::default()) };
         let path = self.find(path)?;
         let (mut words, mut classes) = (Vec::new(), BTreeMap::new());
-        for (n, line) in corpus::open_text(&path)?.lines().enumerate() {
-            let line = line.map_err(|error| corpus::Error::new(path.display(), error).on_line(n + 1))?;
-            let (word, class) = line.split_once('\t').unwrap_or((&line, ""));
+        let mut lines = Lines::open(&path, None)?;
+        while lines.advance_to_text()? {
+            let (word, class) = lines.line.split_once('\t').unwrap_or((&lines.line, ""));
             let next = (classes.len() + 1).min(Lexicon::CLASSES.into()) as u8;
             words.push((fold(word.trim()), *classes.entry(class.trim().to_owned()).or_insert(next)));
         }
@@ -54,6 +53,7 @@ impl Reader<'_> {
             vectors: recipe.vectors.as_deref().map(|path| self.find(path)).transpose()?,
             size: recipe.size,
             polish: recipe.polish,
+            judge: recipe.judge.clone(),
             adapt: false,
             seed,
         })

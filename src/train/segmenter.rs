@@ -1,6 +1,6 @@
 //! Trains the segmenter on the words of a treebank whose script has no spaces.
 
-use super::net::{self, Gap, GapExample, GapTask, Network, Target, Vocabulary};
+use super::net::{self, Gap, GapExample, GapTask, Network, Target};
 use super::sizes::Settled;
 use super::{Error, Progress};
 use crate::analysis::Lexicon;
@@ -24,8 +24,7 @@ pub fn train(
     }
     let [examples, dev] = [treebank, dev].map(|sentences| examples(sentences, splitter, lexicon));
     let sizes = Settled::for_segmenter();
-    let vocabulary = Vocabulary::new(&[], examples.iter().map(|example| &example.keys), sizes.rows);
-    let mut network = Network::new(vocabulary, sizes.shape, seed);
+    let mut network = Network::new(examples.iter().map(|example| &example.keys), sizes.shape, seed);
     let task = GapTask::new(&mut network, 2, 1, &[], None);
     let judge = |network: &Network| Ok(boundaries(&task.quantised(network)?, &dev).f1());
     net::fit(

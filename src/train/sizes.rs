@@ -7,7 +7,6 @@ use crate::pack::Sizes;
 #[derive(Clone, Copy, Debug)]
 pub struct Settled {
     pub shape: Shape,
-    pub rows: usize,
     pub epochs: usize,
     pub dropout: f32,
 }
@@ -20,18 +19,25 @@ impl Settled {
             600_000..2_000_000 => (96, 6, 0.15),
             _ => (128, 4, 0.06),
         };
-        Settled { shape: Shape { embedding: 64, hidden, layers: 1 }, rows: 50_000, epochs, dropout }
+        Settled {
+            shape: Shape { embedding: 64, morphemes: 0, rows: 50_000, hidden, layers: 1 },
+            epochs,
+            dropout,
+        }
     }
 
     pub fn for_parser(words: usize) -> Settled {
         let epochs = (2_500_000 / words.max(1)).clamp(8, 24);
-        Settled { shape: Shape { embedding: 64, hidden: 96, layers: 2 }, rows: 30_000, epochs, dropout: 0.25 }
+        Settled {
+            shape: Shape { embedding: 64, morphemes: 0, rows: 30_000, hidden: 96, layers: 2 },
+            epochs,
+            dropout: 0.25,
+        }
     }
 
     pub fn for_segmenter() -> Settled {
         Settled {
-            shape: Shape { embedding: 32, hidden: 32, layers: 1 },
-            rows: 20_000,
+            shape: Shape { embedding: 32, morphemes: 0, rows: 20_000, hidden: 32, layers: 1 },
             epochs: 10,
             dropout: 0.25,
         }
@@ -53,11 +59,12 @@ impl Settled {
         }
         let shape = Shape {
             embedding: pick("embedding", chosen.embedding, self.shape.embedding, 32, 1024)?,
+            morphemes: pick("morphemes", chosen.morphemes, self.shape.morphemes, 4, 1024)?,
+            rows: pick("rows", chosen.rows, self.shape.rows, 1, 2_000_000)?,
             hidden: pick("hidden", chosen.hidden, self.shape.hidden, 16, 1024)?,
             layers: pick("layers", chosen.layers, self.shape.layers, 1, 8)?,
         };
-        let rows = pick("rows", chosen.rows, self.rows, 1, 2_000_000)?;
-        Ok(Settled { shape, rows, epochs: pick("epochs", chosen.epochs, self.epochs, 1, 1000)?, dropout })
+        Ok(Settled { shape, epochs: pick("epochs", chosen.epochs, self.epochs, 1, 1000)?, dropout })
     }
 
     pub fn schedule(&self, name: &'static str, seed: u64) -> Schedule {

@@ -1,11 +1,10 @@
 //! Starts the morpheme embeddings from word2vec vectors.
 
-use std::io::BufRead;
 use std::path::Path;
 
 use super::Error;
 use super::net::Network;
-use crate::corpus;
+use crate::corpus::{self, Lines};
 use crate::model::inputs::morpheme_keys;
 use crate::nn::Keys;
 use crate::text::fold;
@@ -17,18 +16,20 @@ const SIZE: f32 = 0.15;
 /// that the network knows. Gives how many were used.
 pub fn start_from(network: &mut Network, path: &Path) -> Result<usize, Error> {
     let (mut used, mut width) = (0, None);
-    for (n, line) in corpus::open_text(path)?.lines().enumerate() {
-        let fault = |cause: String| corpus::Error::new(path.display(), cause).on_line(n + 1);
-        let line =
-            line.map_err(|error| fault(format!("{error}; vectors must be in word2vec's text format")))?;
-        let mut fields = line.split_ascii_whitespace();
+    let table = network.tables.last_mut().expect("a network has embeddings");
+    let binary =
+        |error: corpus::Error| Error::from(format!("{error}\nvectors must be in word2vec's text format"));
+    let mut lines = Lines::open(path, None)?;
+    while lines.advance().map_err(binary)? {
+        let fault = |cause: String| lines.error(cause);
+        let mut fields = lines.line.split_ascii_whitespace();
         let Some(word) = fields.next() else { continue };
         let number = |field: &str| {
             let number = field.parse::<f32>().ok().filter(|number| number.is_finite());
             number.ok_or_else(|| fault(format!("`{field}` is not a number")))
         };
         let vector = fields.map(number).collect::<Result<Vec<f32>, _>>()?;
-        let is_header = n == 0 && vector.len() == 1;
+        let is_header = lines.number == 1 && vector.len() == 1;
         if is_header {
             continue;
         }
@@ -40,11 +41,11 @@ pub fn start_from(network: &mut Network, path: &Path) -> Result<usize, Error> {
             ))
             .into());
         }
-        let rows = morpheme_keys(&fold(word)).map(|key| network.vocabulary.row(key));
+        let rows = morpheme_keys(&fold(word)).map(|key| table.vocabulary.row(key));
         for (side, row) in rows.into_iter().enumerate() {
             if let Some(row) = row {
-                let fitted = projected(&vector, side as u64, network.embedding.ncols());
-                network.embedding.row_mut(row).assign(&ndarray::aview1(&fitted));
+                let fitted = projected(&vector, side as u64, table.weights.ncols());
+                table.weights.row_mut(row).assign(&ndarray::aview1(&fitted));
             }
         }
         used += usize::from(rows.iter().any(Option::is_some));
@@ -56,7 +57,7 @@ pub fn start_from(network: &mut Network, path: &Path) -> Result<usize, Error> {
 }
 
 /// A fixed random projection, which keeps angles at any width (Achlioptas 2003). First and last morphemes
-/// are summed, so each `side` has its own.
+/// may be summed, so each `side` has its own.
 fn projected(vector: &[f32], side: u64, width: usize) -> Vec<f32> {
     let length = vector.iter().map(|x| x * x).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
     let signed = |to: usize, (from, &x): (usize, &f32)| {

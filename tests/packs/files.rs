@@ -77,7 +77,7 @@ fn damage_is_named() {
     };
     assert!(error(b"").contains("not a rulec pack"));
     assert!(error(&changed(0)).contains("not a rulec pack"));
-    assert!(error(&changed(8)).contains("version 3, newer"));
+    assert!(error(&changed(9)).contains("version 514, newer"));
     assert!(error(&changed(whole.len() / 2)).contains("corrupt"));
     for length in [10, HEADER, whole.len() - 1] {
         assert!(error(&whole[..length]).contains("truncated"));

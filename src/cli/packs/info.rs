@@ -94,5 +94,11 @@ fn as_lines(pack: &Pack) -> anyhow::Result<Vec<(&'static str, String)>> {
 }
 
 fn shape(encoder: &Encoder) -> String {
-    format!("BiLSTM {} x {}, int8", encoder.layers.len(), encoder.width() / 2)
+    let morphemes = encoder.morphemes.as_ref().map(|own| format!(", morphemes {} wide", own.table().width()));
+    format!(
+        "BiLSTM {} x {}{}, int8",
+        encoder.layers.len(),
+        encoder.width() / 2,
+        morphemes.unwrap_or_default()
+    )
 }

@@ -92,7 +92,7 @@ impl Args {
         if !self.corpus.is_empty() {
             let alone = |file| CorpusRecipe { files: vec![file], ..CorpusRecipe::default() };
             breaks.corpus = whole(&self.corpus)?.into_iter().map(alone).collect();
-            (breaks.dev, breaks.size) = Default::default();
+            (breaks.dev, breaks.size, breaks.judge) = Default::default();
         }
         if !self.dev.is_empty() {
             breaks.dev = whole(&self.dev)?;

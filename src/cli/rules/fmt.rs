@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 
+use crate::bounded;
 use crate::cli::choice::PackChoice;
 use crate::files;
 use crate::syntax::{self, Source};
@@ -36,7 +37,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     for path in &paths {
         if path == Path::new("-") {
             failed |=
-                !format(path, io::read_to_string(io::stdin()).context("cannot read standard input")?, check)?;
+                !format(path, bounded::text(io::stdin()).context("cannot read standard input")?, check)?;
             continue;
         }
         let is_shown = |entry: &walkdir::DirEntry| {
@@ -48,7 +49,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
             if !path.is_dir()
                 && (entry.depth() == 0 || path.extension().is_some_and(|extension| extension == "rules"))
             {
-                let text = std::fs::read_to_string(path)
+                let text = std::fs::File::open(path)
+                    .and_then(bounded::text)
                     .with_context(|| format!("cannot read {}", path.display()))?;
                 failed |= !format(path, text, check)?;
             }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::serve::Serving;
 use crate::cli::choice::PackChoice;
 use crate::cli::corpora::CorpusArgs;
-use crate::lsp::absolute;
 use crate::pack::Folder;
+use crate::sema::absolute;
 use crate::studio::{CorpusFiles, Studio};
 
 #[derive(clap::Args)]

@@ -1,6 +1,5 @@
 //! The CSV file of scores: a row for each clip that a listener has scored.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
@@ -40,7 +39,7 @@ impl Sheet {
         let names = [&KEYS[..], &CRITERIA].concat();
         let mut text = String::new();
         if path.exists() {
-            text = io::read_to_string(open_text(path)?)
+            text = crate::bounded::text(open_text(path)?)
                 .with_context(|| format!("cannot read {}", path.display()))?;
         }
         if text.trim().is_empty() {

@@ -1,10 +1,13 @@
 //! A fully connected layer, and the small operations between layers.
 
-use ndarray::linalg::general_mat_mul;
-use ndarray::{ArrayView2, Axis};
+use std::ops::Range;
+
+use ndarray::{ArrayView2, ArrayViewMut2, s};
 
 use super::Matrix;
 use super::noise::Noise;
+use super::product::Packed;
+use super::weights::Weights;
 use crate::nn::{Cpu, Linear, math};
 
 /// The place of a layer's weights in a network's list. Its biases are next.
@@ -13,25 +16,37 @@ pub struct Dense(usize);
 
 impl Dense {
     /// Adds a layer with random weights (Glorot and Bengio 2010).
-    pub fn new(weights: &mut Vec<Matrix>, noise: &mut Noise, inputs: usize, outputs: usize) -> Dense {
-        weights.push(noise.uniform(inputs, outputs, (6.0 / (inputs + outputs) as f32).sqrt()));
+    pub fn new(weights: &mut Weights, noise: &mut Noise, inputs: usize, outputs: usize) -> Dense {
+        let place = weights.push(noise.uniform(inputs, outputs, (6.0 / (inputs + outputs) as f32).sqrt()));
         weights.push(Matrix::zeros((1, outputs)));
-        Dense(weights.len() - 2)
+        Dense(place)
     }
 
-    /// Adds a layer with the weights of a quantised one.
-    pub fn restored(weights: &mut Vec<Matrix>, layer: &Linear) -> Dense {
-        let ((rows, bias), inputs) = (layer.dequantised(), layer.inputs());
-        weights.push(Matrix::from_shape_fn((inputs, bias.len()), |(input, output)| {
-            rows[output * inputs + input]
-        }));
-        weights.push(Matrix::from_shape_fn((1, bias.len()), |(_, output)| bias[output]));
-        Dense(weights.len() - 2)
+    /// Adds a layer with the weights of quantised ones, each for the next of its inputs.
+    pub fn restored(weights: &mut Weights, parts: &[&Linear]) -> Dense {
+        let outputs = parts[0].outputs();
+        let (mut matrix, mut biases) = (Matrix::zeros((0, outputs)), Matrix::zeros((1, outputs)));
+        for part in parts {
+            let (rows, bias) = part.dequantised();
+            let rows =
+                ArrayView2::from_shape((outputs, part.inputs()), &rows).expect("a row for each output");
+            matrix.append(ndarray::Axis(0), rows.t()).expect("the parts have the same outputs");
+            add(values_mut(&mut biases), &bias);
+        }
+        let place = weights.push(matrix.as_standard_layout().into_owned());
+        weights.push(biases);
+        Dense(place)
     }
 
     pub fn quantised(self, weights: &[Matrix]) -> Result<Linear, String> {
-        let rows: Vec<f32> = weights[self.0].t().iter().copied().collect();
-        Linear::new(&rows, values(&weights[self.0 + 1]))
+        self.quantised_part(weights, 0..weights[self.0].nrows())
+    }
+
+    /// The weights on some of the inputs. The part that starts at the first has the biases.
+    pub fn quantised_part(self, weights: &[Matrix], inputs: Range<usize>) -> Result<Linear, String> {
+        let bias = &weights[self.0 + 1] * f32::from(inputs.start == 0);
+        let rows: Vec<f32> = weights[self.0].slice(s![inputs, ..]).t().iter().copied().collect();
+        Linear::new(&rows, values(&bias))
     }
 
     /// A row for each input, a column for each output.
@@ -43,31 +58,45 @@ impl Dense {
         values_mut(&mut weights[self.0 + 1])
     }
 
-    pub fn forward(self, weights: &[Matrix], x: ArrayView2<f32>) -> Matrix {
+    pub fn forward(self, weights: &Weights, x: ArrayView2<f32>) -> Matrix {
         let bias = values(&weights[self.0 + 1]);
         let y = Matrix::from_shape_vec((x.nrows(), bias.len()), bias.repeat(x.nrows()));
         let mut y = y.expect("a bias for each cell");
-        general_mat_mul(1.0, &x, &weights[self.0], 1.0, &mut y);
+        weights.arithmetic().multiply(x, weights.packed(self.0), y.view_mut());
         y
     }
 
-    /// Adds to the layer's own gradients.
-    pub fn learn(self, gradients: &mut [Matrix], x: ArrayView2<f32>, dy: &Matrix) {
-        general_mat_mul(1.0, &x.t(), dy, 1.0, &mut gradients[self.0]);
-        gradients[self.0 + 1] += &dy.sum_axis(Axis(0));
+    /// Adds to the layer's own gradients. `dy` comes both plain and packed.
+    pub fn learn(self, weights: &Weights, gradients: &mut [Matrix], x: &Packed, dy: (&Matrix, &Packed)) {
+        weights.arithmetic().multiply_transposed(x, dy.1, gradients[self.0].view_mut());
+        let bias = values_mut(&mut gradients[self.0 + 1]);
+        Cpu::default().vectorise(
+            #[inline(always)]
+            || {
+                for n in 0..dy.0.nrows() {
+                    add(bias, row(dy.0, n));
+                }
+            },
+        );
+    }
+
+    /// Adds to the gradients of the layer's inputs.
+    pub fn pass_back(self, weights: &Weights, dy: ArrayView2<f32>, dx: ArrayViewMut2<f32>) {
+        weights.arithmetic().multiply(dy, weights.transposed(self.0), dx);
     }
 
     /// Adds to the layer's own gradients, and gives those of its inputs.
     pub fn backward(
         self,
-        weights: &[Matrix],
+        weights: &Weights,
         gradients: &mut [Matrix],
         x: ArrayView2<f32>,
         dy: &Matrix,
     ) -> Matrix {
-        self.learn(gradients, x, dy);
+        let arithmetic = weights.arithmetic();
+        self.learn(weights, gradients, &arithmetic.pack(x), (dy, &arithmetic.pack(dy.view())));
         let mut dx = Matrix::zeros(x.raw_dim());
-        general_mat_mul(1.0, dy, &weights[self.0].t(), 0.0, &mut dx);
+        self.pass_back(weights, dy.view(), dx.view_mut());
         dx
     }
 }
@@ -109,9 +138,25 @@ pub fn tanh(mut x: Matrix) -> Matrix {
     x
 }
 
-/// Takes gradients back through the `tanh` that gave `y`.
-pub fn tanh_backward(y: &Matrix, dy: &mut Matrix) {
-    dy.zip_mut_with(y, |dy, y| *dy *= 1.0 - y * y);
+/// Replaces the outputs of a `tanh` with the gradients of its inputs. `dy` may be cut into other rows.
+pub fn tanh_backward(y: &mut Matrix, dy: ArrayView2<f32>) {
+    let width = dy.ncols();
+    for (y, dy) in values_mut(y).chunks_exact_mut(width).zip(dy.rows()) {
+        let dy = dy.to_slice().expect("every matrix is stored row by row");
+        y.iter_mut().zip(dy).for_each(|(y, dy)| *y = dy * (1.0 - *y * *y));
+    }
+}
+
+/// The numbers of each matrix, cut into `rows` rows, on the right of those before it.
+pub fn side_by_side<'a>(parts: impl Iterator<Item = &'a Matrix> + Clone, rows: usize) -> Matrix {
+    let mut all = Vec::with_capacity(parts.clone().map(Matrix::len).sum());
+    for n in 0..rows {
+        for part in parts.clone() {
+            let width = part.len() / rows;
+            all.extend_from_slice(&values(part)[n * width..][..width]);
+        }
+    }
+    Matrix::from_shape_vec((rows, all.len() / rows.max(1)), all).expect("each part fills its rows")
 }
 
 /// Each row of `x`, with the row that `partner` names (or zeros) on its right.

@@ -12,7 +12,8 @@ use rayon::prelude::*;
 use super::lstm::Batch;
 use super::noise::Noise;
 use super::optimiser::{self, Optimiser};
-use super::trunk::Embedded;
+use super::table::Embedded;
+use super::weights::Weights;
 use super::{Matrix, Network};
 use crate::nn::Keys;
 use crate::train::{Error, Event, Progress};
@@ -34,7 +35,7 @@ pub trait Task: Sync {
 
 /// One shard on its way through a network.
 pub struct Work<'a, Example> {
-    pub weights: &'a [Matrix],
+    pub weights: &'a Weights,
     pub gradients: &'a mut [Matrix],
     pub batch: &'a Batch,
     pub examples: &'a [&'a Example],
@@ -53,13 +54,13 @@ pub struct Schedule {
     pub is_trained: bool,
 }
 
-/// The loss of a shard, longest example first, and all its gradients.
+/// The loss of a shard, longest example first, and the gradients of the layers and of each table.
 pub fn gradients<T: Task>(
     network: &Network,
     task: &T,
     examples: &[&T::Example],
     noise: &mut Noise,
-) -> (f64, Vec<Matrix>, Embedded) {
+) -> (f64, Vec<Matrix>, Vec<Embedded>) {
     let keys = || examples.iter().map(|example| T::keys(example));
     let batch = Batch::new(keys().map(Keys::len));
     let mut gradients = optimiser::zeros(network);
@@ -102,18 +103,11 @@ pub fn fit<T: Task>(
                 gradients(network, task, shard, &mut Noise::new(seed ^ n as u64, schedule.dropout))
             };
             let results: Vec<_> = shards.par_iter().enumerate().map(run).collect();
-            let (mut sum, mut embedded) = (Vec::new(), Vec::new());
-            for (shard_loss, gradients, rows) in results {
-                sum.iter_mut().zip(&gradients).for_each(|(sum, gradient)| *sum += gradient);
-                if sum.is_empty() {
-                    sum = gradients;
-                }
-                embedded.push(rows);
-                loss += shard_loss;
-            }
-            let size: usize = embedded.iter().map(|shard| shard.rows.len()).sum();
+            loss += results.iter().map(|result| result.0).sum::<f64>();
+            let (layers, embedded): (Vec<_>, Vec<_>) = results.into_iter().map(|r| (r.1, r.2)).unzip();
+            let size: usize = embedded.iter().map(|shard| shard[0].rows.len()).sum();
             let pace = ((done + size) as f32 / (30 * batch) as f32).min(1.0 - done as f32 / total as f32);
-            optimiser.step(network, &sum, &embedded, schedule.pace * pace);
+            optimiser.step(network, (layers, &embedded), size, schedule.pace * pace);
             done += size;
             progress(Event::Advance(size as u64));
         }

@@ -30,6 +30,15 @@ pub struct Gap {
     pub vote: Option<(u32, u8)>,
 }
 
+impl Gap {
+    /// Adds the vote's bonus, given what training has added to each rule's.
+    pub fn add_vote(&self, scores: &mut Scores, trust: impl Fn(usize) -> f32) {
+        if let Some((rule, state)) = self.vote {
+            scores[usize::from(state)] += VOTE_BONUS + trust(rule as usize);
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct GapExample {
     pub keys: Keys,
@@ -59,14 +68,14 @@ impl GapTask {
     ) -> GapTask {
         let (width, weights, noise) = (network.width(), &mut network.weights, &mut Noise::new(1, 0.0));
         let (gap, output) = match trained {
-            Some(net) => (Dense::restored(weights, &net.gap), Dense::restored(weights, &net.output)),
+            Some(net) => (Dense::restored(weights, &[&net.gap]), Dense::restored(weights, &[&net.output])),
             None => (
                 Dense::new(weights, noise, 2 * width, GAP_WIDTH),
                 Dense::new(weights, noise, GAP_WIDTH, states),
             ),
         };
-        let transitions = weights.len();
-        weights.push(ndarray::arr2(&trained.map(|net| net.transitions).unwrap_or_default()));
+        let transitions =
+            weights.push(ndarray::arr2(&trained.map(|net| net.transitions).unwrap_or_default()));
         weights.push(Matrix::zeros((corpora, MAX_STATES)));
         weights.push(Matrix::from_shape_fn((trust.len(), 1), |(rule, _)| trust[rule] / GAIN));
         GapTask { gap, output, transitions, biases: transitions + 1, trust: transitions + 2 }
@@ -113,7 +122,7 @@ impl Task for GapTask {
         let Work { weights, gradients, batch, examples, .. } = work;
         let partners = neighbours(batch);
         let pairs = dense::paired(states, &partners);
-        let hidden = dense::tanh(self.gap.forward(weights, pairs.view()));
+        let mut hidden = dense::tanh(self.gap.forward(weights, pairs.view()));
         let outputs = self.output.forward(weights, hidden.view());
         let mut d_outputs = Matrix::zeros(outputs.raw_dim());
         let (transitions, mut lattice, mut loss) = (self.transitions(weights), Lattice::default(), 0.0);
@@ -123,10 +132,7 @@ impl Task for GapTask {
                 let mut scores =
                     crf::scores(row(&weights[self.biases], example.corpus)).map(|bias| bias * own_bias);
                 add(&mut scores, row(&outputs, n));
-                if let Some((rule, state)) = gap.vote {
-                    scores[usize::from(state)] +=
-                        VOTE_BONUS + GAIN * values(&weights[self.trust])[rule as usize];
-                }
+                gap.add_vote(&mut scores, |rule| GAIN * values(&weights[self.trust])[rule]);
                 scores
             };
             let scores: Vec<Scores> = example.gaps.iter().zip(span.clone()).map(score).collect();
@@ -141,9 +147,9 @@ impl Task for GapTask {
                 }
             }
         }
-        let mut d_hidden = self.output.backward(weights, gradients, hidden.view(), &d_outputs);
-        dense::tanh_backward(&hidden, &mut d_hidden);
-        let d_pairs = self.gap.backward(weights, gradients, pairs.view(), &d_hidden);
+        let d_hidden = self.output.backward(weights, gradients, hidden.view(), &d_outputs);
+        dense::tanh_backward(&mut hidden, d_hidden.view());
+        let d_pairs = self.gap.backward(weights, gradients, pairs.view(), &hidden);
         (loss, dense::unpaired(&d_pairs, &partners))
     }
 }

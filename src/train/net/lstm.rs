@@ -1,11 +1,12 @@
 //! One direction of an LSTM over a batch of sequences, and its gradients.
 
-use ndarray::linalg::general_mat_mul;
 use ndarray::s;
 
 use super::Matrix;
 use super::dense::{Dense, add, row, row_mut};
 use super::noise::Noise;
+use super::product::Packed;
+use super::weights::Weights;
 use crate::nn::Cpu;
 use crate::nn::math::{sigmoid, tanh};
 
@@ -57,7 +58,7 @@ pub struct Trace {
 
 impl Lstm {
     pub fn new(
-        weights: &mut Vec<Matrix>,
+        weights: &mut Weights,
         noise: &mut Noise,
         inputs: usize,
         hidden: usize,
@@ -74,7 +75,7 @@ impl Lstm {
     }
 
     /// Writes this direction's half of each row of `states`.
-    pub fn forward(&self, weights: &[Matrix], batch: &Batch, x: &Matrix, states: &mut Matrix) -> Trace {
+    pub fn forward(&self, weights: &Weights, batch: &Batch, x: &Matrix, states: &mut Matrix) -> Trace {
         let hidden = self.hidden(weights);
         let mut gates = self.input.forward(weights, x.view());
         let [mut before, mut cells] = [x.nrows(); 2].map(|rows| Matrix::zeros((rows, hidden)));
@@ -100,17 +101,16 @@ impl Lstm {
         Trace { gates, before, cells }
     }
 
-    /// Takes the gradients of `states` back to those of `x`.
+    /// Takes the gradients of `states` back, and adds them to those of `x`.
     pub fn backward(
         &self,
-        (weights, gradients): (&[Matrix], &mut [Matrix]),
+        (weights, gradients): (&Weights, &mut [Matrix]),
         batch: &Batch,
-        x: &Matrix,
+        (x, dx): (&Packed, &mut Matrix),
         Trace { mut gates, before, cells }: Trace,
         d_states: &Matrix,
-    ) -> Matrix {
+    ) {
         let hidden = self.hidden(weights);
-        let recurrent = self.recurrent.matrix(weights).t().as_standard_layout().into_owned();
         let [mut d_state, mut d_cell] = [batch.spans.len(); 2].map(|rows| Matrix::zeros((rows, hidden)));
         let mut d_gates = Matrix::zeros((batch.spans.len(), 4 * hidden));
         for step in batch.steps().rev() {
@@ -124,14 +124,17 @@ impl Lstm {
                         let gates = row_mut(&mut gates, n);
                         retreat(quarters(gates), row(&cells, n), d_state, row_mut(&mut d_cell, sequence));
                         row_mut(&mut d_gates, sequence).copy_from_slice(gates);
+                        d_state.fill(0.0);
                     }
                 },
             );
             let running = s![..rows.len(), ..];
-            general_mat_mul(1.0, &d_gates.slice(running), &recurrent, 0.0, &mut d_state.slice_mut(running));
+            self.recurrent.pass_back(weights, d_gates.slice(running), d_state.slice_mut(running));
         }
-        self.recurrent.learn(gradients, before.view(), &gates);
-        self.input.backward(weights, gradients, x.view(), &gates)
+        let [before, packed] = [&before, &gates].map(|matrix| weights.arithmetic().pack(matrix.view()));
+        self.recurrent.learn(weights, gradients, &before, (&gates, &packed));
+        self.input.learn(weights, gradients, x, (&gates, &packed));
+        self.input.pass_back(weights, gates.view(), dx.view_mut());
     }
 }
 

@@ -8,12 +8,16 @@ mod lstm;
 mod noise;
 mod optimiser;
 mod parser;
+mod product;
+mod table;
 mod trunk;
+mod weights;
 
 pub use fit::{Schedule, Task, fit, gradients};
 pub use gaps::{Gap, GapExample, GapTask, Target};
 pub use noise::Noise;
 pub use parser::{ParserExample, ParserTask, Truth};
-pub use trunk::{Network, Shape, Vocabulary};
+pub use product::Arithmetic;
+pub use trunk::{Network, Shape};
 
 pub type Matrix = ndarray::Array2<f32>;

@@ -72,7 +72,7 @@ impl Task for ParserTask {
 
     fn loss(&self, work: Work<ParserExample>, states: &Matrix) -> (f64, Matrix) {
         let Work { weights, gradients, batch, examples, noise } = work;
-        let activated = dense::tanh(self.row.forward(weights, states.view()));
+        let mut activated = dense::tanh(self.row.forward(weights, states.view()));
         let mut rows = activated.clone();
         noise.dropout /= 2.0;
         let dropped = noise.drop(&mut rows);
@@ -114,7 +114,7 @@ impl Task for ParserTask {
         d_rows += &self.distance.backward(weights, gradients, rows.view(), &d_distances);
 
         dropped.apply(&mut d_rows);
-        dense::tanh_backward(&activated, &mut d_rows);
-        (loss, self.row.backward(weights, gradients, states.view(), &d_rows))
+        dense::tanh_backward(&mut activated, d_rows.view());
+        (loss, self.row.backward(weights, gradients, states.view(), &activated))
     }
 }

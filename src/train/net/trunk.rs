@@ -1,122 +1,108 @@
 //! A network's weights, and the encoder that all networks share.
 
-use rand::RngExt;
-use rustc_hash::FxHashMap;
+use ndarray::s;
 
 use super::Matrix;
-use super::dense::{self, Dense, add, row, row_mut};
+use super::dense::{self, Dense};
 use super::lstm::{Batch, Lstm, Trace};
 use super::noise::{Dropped, Noise};
-use crate::nn::{BiLstm, Cpu, Embedding, Encoder, Key, Keys};
+use super::table::{Embedded, Table};
+use super::weights::Weights;
+use crate::nn::{BiLstm, Encoder, Keys, Linear, Morphemes};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
     pub embedding: usize,
+    /// The width of the first and last morphemes' own embeddings, or 0 for none.
+    pub morphemes: usize,
+    /// The most rows in a table.
+    pub rows: usize,
     pub hidden: usize,
     pub layers: usize,
 }
 
-/// The keys that have a row of embeddings.
-#[derive(Clone, Debug, Default)]
-pub struct Vocabulary {
-    keys: Vec<Key>,
-    rows: FxHashMap<Key, u32>,
-    /// How often training hides each row, so that the network learns to do without rare ones.
-    rarity: Vec<f32>,
-}
-
-impl Vocabulary {
-    /// `known`, then the commonest keys of the examples, up to `most` in all. A key met once is left out.
-    pub fn new<'a>(known: &[Key], examples: impl Iterator<Item = &'a Keys>, most: usize) -> Vocabulary {
-        let mut counts = FxHashMap::<Key, u32>::default();
-        examples.flat_map(|example| &example.keys).for_each(|&key| *counts.entry(key).or_default() += 1);
-        known.iter().for_each(|key| _ = counts.remove(key));
-        let mut common: Vec<(Key, u32)> = counts.into_iter().filter(|&(_, count)| count > 1).collect();
-        common.sort_unstable_by_key(|&(key, count)| (std::cmp::Reverse(count), key));
-        common.truncate(most.saturating_sub(known.len()));
-        let entries = known.iter().map(|&key| (key, u32::MAX)).chain(common);
-        let (keys, rarity): (Vec<Key>, _) =
-            entries.map(|(key, count)| (key, 1.0 / (1.0 + count as f32))).unzip();
-        Vocabulary { rows: keys.iter().copied().zip(0..).collect(), keys, rarity }
-    }
-
-    pub fn row(&self, key: Key) -> Option<usize> {
-        self.rows.get(&key).map(|&row| row as usize)
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Network {
-    pub vocabulary: std::sync::Arc<Vocabulary>,
-    pub embedding: Matrix,
+    /// The embeddings that a position sums, then those of its morphemes if the shape has them.
+    pub tables: Vec<Table>,
     /// Every other weight. Layers hold places in this list, and gradients have the same layout.
-    pub weights: Vec<Matrix>,
+    pub weights: Weights,
     layers: Vec<[Lstm; 2]>,
 }
 
 /// What the encoder's forward pass leaves for the backward one.
 pub struct Pass {
-    /// The embedding rows that each position summed.
-    rows: Keys,
-    embedded: Matrix,
+    embedded: Vec<Embedded>,
     /// Each layer's input, the dropout on it, and its two directions.
     layers: Vec<(Matrix, Dropped, [Trace; 2])>,
     dropped: Dropped,
 }
 
-/// The gradient of each position's sum of embeddings, and the rows in that sum.
-pub struct Embedded {
-    pub rows: Keys,
-    pub gradients: Matrix,
-}
-
 impl Network {
-    pub fn new(vocabulary: Vocabulary, shape: Shape, seed: u64) -> Network {
-        let (mut weights, noise) = (Vec::new(), &mut Noise::new(seed, 0.0));
+    /// Random weights, with embeddings for the commonest keys of the examples.
+    pub fn new<'a>(examples: impl Iterator<Item = &'a Keys> + Clone, shape: Shape, seed: u64) -> Network {
+        let (mut weights, noise) = (Weights::default(), &mut Noise::new(seed, 0.0));
         let layer = |n| {
-            let inputs = if n == 0 { shape.embedding } else { 2 * shape.hidden };
+            let inputs = if n == 0 { shape.embedding + 2 * shape.morphemes } else { 2 * shape.hidden };
             [false, true].map(|backward| Lstm::new(&mut weights, noise, inputs, shape.hidden, backward))
         };
         let layers = (0..shape.layers).map(layer).collect();
-        let embedding = noise.uniform(vocabulary.keys.len(), shape.embedding, 0.05);
-        Network { vocabulary: vocabulary.into(), embedding, weights, layers }
+        let summed = examples.clone().flat_map(|example| &example.keys);
+        let mut tables = vec![Table::new(summed, shape.rows, shape.embedding, noise)];
+        if shape.morphemes > 0 {
+            let morphemes = examples.flat_map(|example| example.morphemes.as_flattened());
+            tables.push(Table::new(morphemes, shape.rows, shape.morphemes, noise));
+        }
+        Network { tables, weights, layers }
     }
 
-    /// A trained encoder, with room for up to `more` new keys from the examples.
-    pub fn restored<'a>(encoder: &Encoder, examples: impl Iterator<Item = &'a Keys>, more: usize) -> Network {
-        let (keys, rows) = encoder.embedding.dequantised();
-        let vocabulary = Vocabulary::new(&keys, examples, keys.len() + more);
-        let mut embedding = Matrix::zeros((vocabulary.keys.len(), encoder.embedding.width()));
-        dense::values_mut(&mut embedding)[..rows.len()].copy_from_slice(&rows);
-        let mut weights = Vec::new();
-        let layer = |layer: &BiLstm| {
-            [0, 1].map(|side| Lstm {
-                input: Dense::restored(&mut weights, &layer.input[side]),
-                recurrent: Dense::restored(&mut weights, &layer.recurrent[side]),
-                backward: side == 1,
+    /// A trained encoder, with room in each table for up to `more` new keys from the examples.
+    pub fn restored<'a>(
+        encoder: &Encoder,
+        examples: impl Iterator<Item = &'a Keys> + Clone,
+        more: usize,
+    ) -> Network {
+        let summed = examples.clone().flat_map(|example| &example.keys);
+        let mut tables = vec![Table::restored(&encoder.embedding, summed, more)];
+        let morphemes = examples.flat_map(|example| example.morphemes.as_flattened());
+        tables.extend(encoder.morphemes.as_ref().map(|own| Table::restored(own.table(), morphemes, more)));
+        let mut weights = Weights::default();
+        let layer = |(n, layer): (usize, &BiLstm)| {
+            [0, 1].map(|side| {
+                let own = encoder.morphemes.iter().filter(|_| n == 0).flat_map(|own| own.products(side));
+                let input: Vec<&Linear> = [&layer.input[side]].into_iter().chain(own).collect();
+                Lstm {
+                    input: Dense::restored(&mut weights, &input),
+                    recurrent: Dense::restored(&mut weights, &[&layer.recurrent[side]]),
+                    backward: side == 1,
+                }
             })
         };
-        let layers = encoder.layers.iter().map(layer).collect();
-        Network { vocabulary: vocabulary.into(), embedding, weights, layers }
+        let layers = encoder.layers.iter().enumerate().map(layer).collect();
+        Network { tables, weights, layers }
     }
 
     pub fn quantised(&self) -> Result<Encoder, String> {
-        let both = |sides: [Dense; 2]| {
-            Ok::<_, String>([sides[0].quantised(&self.weights)?, sides[1].quantised(&self.weights)?])
-        };
-        let layer = |sides: &[Lstm; 2]| {
+        let (weights, summed) = (&self.weights, self.tables[0].weights.ncols());
+        let layer = |(n, sides): (usize, &[Lstm; 2])| {
+            let inputs = 0..if n == 0 { summed } else { sides[0].input.matrix(weights).nrows() };
             Ok(BiLstm {
-                input: both(sides.map(|side| side.input))?,
-                recurrent: both(sides.map(|side| side.recurrent))?,
+                input: both(|side| sides[side].input.quantised_part(weights, inputs.clone()))?,
+                recurrent: both(|side| sides[side].recurrent.quantised(weights))?,
             })
         };
+        let morphemes = |table: &Table| {
+            let width = table.weights.ncols();
+            let part = |side: usize, end: usize| {
+                let start = summed + end * width;
+                self.layers[0][side].input.quantised_part(weights, start..start + width)
+            };
+            Ok::<_, String>(Morphemes::new(table.quantised(), both(|side| both(|end| part(side, end)))?))
+        };
         Ok(Encoder {
-            embedding: Embedding::new(
-                &self.vocabulary.keys,
-                dense::values(&self.embedding),
-                self.embedding.ncols(),
-            ),
-            layers: self.layers.iter().map(layer).collect::<Result<_, String>>()?,
+            embedding: self.tables[0].quantised(),
+            morphemes: self.tables.get(1).map(morphemes).transpose()?,
+            layers: self.layers.iter().enumerate().map(layer).collect::<Result<_, String>>()?,
         })
     }
 
@@ -129,24 +115,13 @@ impl Network {
     pub(super) fn forward<'a>(
         &self,
         batch: &Batch,
-        examples: impl Iterator<Item = &'a Keys>,
+        examples: impl Iterator<Item = &'a Keys> + Clone,
         noise: &mut Noise,
     ) -> (Matrix, Pass) {
-        let rows = self.look_up(examples, noise);
-        let mut sums = Matrix::zeros((batch.rows(), self.embedding.ncols()));
-        Cpu::default().vectorise(
-            #[inline(always)]
-            || {
-                for (n, rows) in rows.positions().enumerate() {
-                    let sum = row_mut(&mut sums, n);
-                    for &key in rows {
-                        add(sum, row(&self.embedding, key as usize));
-                    }
-                }
-            },
-        );
-        let embedded = dense::tanh(sums);
-        let mut x = embedded.clone();
+        let mut embedded = vec![self.tables[0].forward(examples.clone().flat_map(Keys::positions), noise)];
+        let morphemes = examples.flat_map(|example| example.morphemes.as_flattened().chunks(1));
+        embedded.extend(self.tables.get(1).map(|table| table.forward(morphemes, noise)));
+        let mut x = dense::side_by_side(embedded.iter().map(|table| &table.values), batch.rows());
         let mut layers = Vec::new();
         for sides in &self.layers {
             let dropped = noise.drop(&mut x);
@@ -155,37 +130,36 @@ impl Network {
             layers.push((std::mem::replace(&mut x, states), dropped, traces));
         }
         let dropped = noise.drop(&mut x);
-        (x, Pass { rows, embedded, layers, dropped })
+        (x, Pass { embedded, layers, dropped })
     }
 
+    /// Adds to the layers' gradients, and gives those of each table's sums.
     pub(super) fn backward(
         &self,
         gradients: &mut [Matrix],
         batch: &Batch,
-        pass: Pass,
+        mut pass: Pass,
         mut dy: Matrix,
-    ) -> Embedded {
+    ) -> Vec<Embedded> {
         pass.dropped.apply(&mut dy);
-        for (sides, (x, dropped, [forward, backward])) in self.layers.iter().zip(pass.layers).rev() {
-            dy = sides[0].backward((&self.weights, gradients), batch, &x, forward, &dy)
-                + sides[1].backward((&self.weights, gradients), batch, &x, backward, &dy);
-            dropped.apply(&mut dy);
-        }
-        dense::tanh_backward(&pass.embedded, &mut dy);
-        Embedded { rows: pass.rows, gradients: dy }
-    }
-
-    fn look_up<'a>(&self, examples: impl Iterator<Item = &'a Keys>, noise: &mut Noise) -> Keys {
-        let mut rows = Keys::default();
-        for keys in examples.flat_map(Keys::positions) {
-            for row in keys.iter().filter_map(|&key| self.vocabulary.row(key)) {
-                let hidden = noise.dropout / 2.0 + self.vocabulary.rarity[row];
-                if noise.dropout == 0.0 || noise.rng.random::<f32>() >= hidden {
-                    rows.keys.push(row as u32);
-                }
+        for (sides, (x, dropped, traces)) in self.layers.iter().zip(pass.layers).rev() {
+            let (mut dx, x) = (Matrix::zeros(x.raw_dim()), self.weights.arithmetic().pack(x.view()));
+            for (side, trace) in sides.iter().zip(traces) {
+                side.backward((&self.weights, gradients), batch, (&x, &mut dx), trace, &dy);
             }
-            rows.end();
+            dropped.apply(&mut dx);
+            dy = dx;
         }
-        rows
+        let mut start = 0;
+        for Embedded { values, .. } in &mut pass.embedded {
+            let width = values.len() / batch.rows().max(1);
+            dense::tanh_backward(values, dy.slice(s![.., start..start + width]));
+            start += width;
+        }
+        pass.embedded
     }
+}
+
+fn both<T>(make: impl Fn(usize) -> Result<T, String>) -> Result<[T; 2], String> {
+    Ok([make(0)?, make(1)?])
 }
