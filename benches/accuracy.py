@@ -8,10 +8,11 @@ import argparse
 import gzip
 import json
 import statistics
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from measure import output_of
 
 ENGLISH = ["ljspeech", "libritts-sp", "naturalstories", "children"]
 BREAK_FLOORS: list[tuple[str, list[str], dict[str, float]]] = [
@@ -25,10 +26,6 @@ ANALYSER_FLOORS: list[tuple[str, str, dict[str, float]]] = [
     ("en", "ewt", {"upos": 93, "uas": 80}),
     ("ko", "kaist", {"tag": 90, "uas": 80}),
 ]
-
-
-def output_of(*command: str | Path, given: bytes = b"") -> bytes:
-    return subprocess.run([str(part) for part in command], input=given, stdout=subprocess.PIPE, check=True).stdout
 
 
 def f1_scores(rulec: Path, shared: Path, gold: Path, *flags: str | Path) -> dict[str, float]:

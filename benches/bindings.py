@@ -11,12 +11,13 @@ Each figure is the best of several runs of a whole process, in CPU time, less th
 import argparse
 import gzip
 import json
-import resource
 import statistics
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from measure import timed
 
 ROOT = Path(__file__).resolve().parents[1]
 PYTHON = """
@@ -25,13 +26,6 @@ phrase = rulec.load(sys.argv[1]).phrase
 for line in open(sys.argv[2], encoding="utf-8").read().splitlines():
     phrase(line).breaks
 """
-
-
-def cpu_seconds(command: list[str | Path]) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def main() -> None:
@@ -57,14 +51,14 @@ def main() -> None:
         for _ in range(args.runs):
             for name, command in commands.items():
                 for path in (sentences, empty):
-                    times.setdefault((name, path), []).append(cpu_seconds([*command, args.pack, path]))
+                    times.setdefault((name, path), []).append(timed(*command, args.pack, path, runs=1).cpu)
         speeds = {name: words / (min(times[name, sentences]) - min(times[name, empty])) for name in commands}
         for name, speed in speeds.items():
             print(f"{name:7} {speed:10,.0f} words/s {speed / speeds['Rust']:5.0%}")
 
         pushed = subprocess.run([rust, args.pack, sentences, "stream"], check=True, capture_output=True).stdout
         each = [1000 * float(seconds) for seconds in pushed.split()]
-        cpu = 1000 * cpu_seconds([rust, args.pack, sentences, "stream"]) / len(each)
+        cpu = 1000 * timed(rust, args.pack, sentences, "stream", runs=1).cpu / len(each)
         median, slow = statistics.median(each), statistics.quantiles(each, n=100)[-1]
         print(
             f"a pushed word: {cpu:.2f} ms of CPU; by the clock, median {median:.2f} ms, 99th percentile {slow:.2f} ms"

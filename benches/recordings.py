@@ -11,25 +11,11 @@ counted, and rulec's is. Needs `pip install praatio praat-parselmouth`.
 import argparse
 import contextlib
 import importlib
-import os
-import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-
-def command(*arguments: str | Path) -> tuple[float, float]:
-    """The CPU seconds and the wall seconds of a run, the least of three."""
-
-    def once() -> tuple[float, float]:
-        start = time.perf_counter()
-        child = subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        if status:
-            raise SystemExit(f"failed: {arguments}")
-        return usage.ru_utime + usage.ru_stime, time.perf_counter() - start
-
-    return min(once() for _ in range(3))
+from measure import timed
 
 
 def peer(read: Callable[[str], object], paths: list[Path]) -> float:
@@ -53,7 +39,7 @@ def main() -> None:
     grids = sorted(options.alignments.rglob("*.TextGrid"))
     print(f"{len(grids)} TextGrids")
     for name, flags in (("threshold found", []), ("threshold given", ["--min-silence", "50"])):
-        seconds, wall = command(options.rulec, "convert", options.alignments, *flags)
+        seconds, wall = timed(options.rulec, "convert", options.alignments, *flags)
         print(f"  rulec convert, {name:16} {seconds:6.2f} s ({wall:.2f} s wall)")
     print(f"  {'praatIO':31} {peer(lambda path: praatio.openTextgrid(path, True), grids):6.2f} s")
     print(f"  {'Praat':31} {peer(praat.read, grids):6.2f} s")
@@ -61,7 +47,7 @@ def main() -> None:
     clips = sorted(path for path in options.clips.rglob("*") if path.suffix in (".wav", ".flac"))
     length = sum(praat.Sound(str(path)).duration for path in clips)
     print(f"{len(clips)} recordings, {length:.0f} s of sound")
-    ours, _ = command(options.rulec, "label", options.clips, "--lang", options.lang, "--threads", "1")
+    ours, _ = timed(options.rulec, "label", options.clips, "--lang", options.lang, "--threads", "1")
     theirs = peer(lambda path: praat.Sound(path).to_pitch_ac(time_step=0.01), clips)
     for name, seconds in (("rulec label", ours), ("Praat, F0 alone", theirs)):
         print(f"  {name:31} {seconds:6.2f} s, {length / seconds:.0f} times real time")

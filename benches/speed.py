@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Time rulec beside its peers, in one run, and print the table of docs/speed.md.
 
-    cargo build --release && benches/speed.py target/release/rulec ../shared [--python VENV/bin/python]
+    cargo build --release && benches/speed.py target/release/rulec ../shared [--python VENV/bin/python] [--all]
 
 Needs Debian's festival, festvox-kallpc16k, festlex-poslex, festlex-cmu and time. With --python, an
-interpreter that has torch, onnx, onnxscript and onnxruntime, it also times the networks.
+interpreter that has torch, onnx, onnxscript and onnxruntime, it also times the networks. --all adds
+the tables of commands.py, and the memory that a gigabyte of text takes, which needs 20 minutes.
 """
 
 import argparse
@@ -12,14 +13,12 @@ import gzip
 import importlib
 import json
 import re
-import resource
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from accuracy import output_of
+import commands
+from measure import Time, lines_of, output_of, peak_mb, timed
 
 TEXTS = {
     "en": "breaks/helsinki-may2019/dev",
@@ -29,30 +28,13 @@ TEXTS = {
     "el": "breaks/proxy-gutenberg-commas/dev",
 }
 COPIES = 4
-TRAINING_WORDS = 120_000
 PAPER_SHAPE = """language = "en"
 [breaks]
 dev = ["dev.jsonl"]
-size = { embedding = 416, hidden = 128, epochs = %d, rows = 10000 }
+size = { embedding = 32, morphemes = 200, hidden = 128, epochs = %d, rows = 10000 }
 [[breaks.corpus]]
 files = ["train.jsonl"]
 """
-
-
-def timed(*command: str | Path, runs: int = 3) -> tuple[float, float]:
-    """The least CPU time and the least wall time of a command."""
-    results = []
-    for _ in range(runs):
-        before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
-        wall, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-        results.append((after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, wall))
-    return min(cpu for cpu, _ in results), min(wall for _, wall in results)
-
-
-def peak_mb(*command: str | Path) -> float:
-    report = subprocess.run(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
-    return int(report.stderr.split()[-1]) * 1024 / 1e6
 
 
 def row(work: str, ours: float, peer: str, theirs: float, unit: str) -> None:
@@ -60,11 +42,7 @@ def row(work: str, ours: float, peer: str, theirs: float, unit: str) -> None:
     print(f"| {work} | {ours:,.0f} {unit} | {peer}, {theirs:,.0f} | {ratio:.2f}x |", flush=True)
 
 
-def lines_of(shared: Path, name: str) -> list[str]:
-    return gzip.decompress((shared / "data" / f"{name}.jsonl.gz").read_bytes()).decode().splitlines()
-
-
-def festival(shared: Path, texts: list[str], work: Path, runs: int) -> tuple[float, float]:
+def festival(shared: Path, texts: list[str], work: Path, runs: int) -> Time:
     sys.dont_write_bytecode = True
     sys.path.append(str(shared / "peers"))
     adapter = importlib.import_module("festival")
@@ -100,6 +78,27 @@ def phrasing(rulec: Path, shared: Path, work: Path) -> None:
     print(f"| Peak memory | {', '.join(notes)} | | |")
 
 
+def morphemes(shared: Path) -> bytes:
+    """The sentences of a Korean treebank, each word as its first and last morpheme."""
+    treebank = gzip.decompress((shared / "data/ko/treebanks/kaist/train.conllu.gz").read_bytes()).decode()
+    sentences = []
+    for block in treebank.strip().split("\n\n"):
+        rows = [line.split("\t") for line in block.splitlines() if line[:1].isdigit()]
+        words = [row[2].replace(" ", "").split("+") for row in rows if row[3] != "PUNCT"]
+        sentences.append(" ".join(f"{word[0]}+{word[-1]}" for word in words))
+    return "\n".join(sentences).encode()
+
+
+def memory(rulec: Path, shared: Path, work: Path) -> None:
+    text = "\n\n".join(json.loads(line)["text"] for line in lines_of(shared, "en/silver/wikipedia")).encode()
+    peaks = []
+    for size in (10**6, 10**9):
+        whole = text * (size // len(text) + 1)
+        (work / "long.txt").write_bytes(whole[: whole.index(b"\n", size)])
+        peaks.append(peak_mb(rulec, "phrase", "--lang", "en", work / "long.txt"))
+    print(f"| Peak memory on 1 GB of English | {peaks[1]:.1f} MB | on 1 MB, {peaks[0]:.1f} | |")
+
+
 def networks(rulec: Path, shared: Path, python: Path, work: Path) -> None:
     def peer(*arguments: str | Path) -> float:
         report = output_of(python, shared / "peers/bench_bilstm.py", *arguments).decode()
@@ -107,15 +106,13 @@ def networks(rulec: Path, shared: Path, python: Path, work: Path) -> None:
 
     peer("export", work / "net")
     onnx = peer("onnx", work / "net/int8.onnx")
-    for line in output_of("cargo", "bench", "--quiet", "--bench", "network").decode().splitlines():
+    bench = output_of("cargo", "bench", "--quiet", "--bench", "network", given=morphemes(shared))
+    for line in bench.decode().splitlines():
         path, rate = line.split()
         row(f"The lead paper's BiLSTM-CRF, {path}", float(rate), "ONNX Runtime int8", onnx, "words/s")
 
-    lines, words = [], 0
-    for line in lines_of(shared, "en/breaks/ljspeech/train"):
-        if words < TRAINING_WORDS:
-            lines.append(line)
-            words += len(json.loads(line)["text"].split())
+    lines = lines_of(shared, "en/breaks/helsinki-may2019/train")
+    words = sum(len(json.loads(line)["text"].split()) for line in lines)
     (work / "train.jsonl").write_text("\n".join(lines), "utf-8")
     (work / "dev.jsonl").write_text("\n".join(lines_of(shared, "en/breaks/ljspeech/dev")[:20]), "utf-8")
 
@@ -137,12 +134,17 @@ def main() -> None:
     parser.add_argument("rulec", type=Path)
     parser.add_argument("shared", type=Path, help="the folder with data/ and peers/")
     parser.add_argument("--python", type=Path, help="an interpreter with PyTorch and ONNX Runtime")
+    parser.add_argument("--all", action="store_true", help="every command too, and a gigabyte of text")
     args = parser.parse_args()
     print("| Work | rulec | Peer | rulec's speed |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as work:
         phrasing(args.rulec, args.shared, Path(work))
         if args.python:
             networks(args.rulec, args.shared, args.python, Path(work))
+        if args.all:
+            memory(args.rulec, args.shared, Path(work))
+            print()
+            commands.report(args.rulec, args.shared, Path(work))
 
 
 if __name__ == "__main__":

@@ -2,7 +2,11 @@
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+const PREFIX: &str = ".rulec-";
 
 /// Replaces the file at `path` with `bytes`, all at once or not at all.
 pub fn replace(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
@@ -10,32 +14,77 @@ pub fn replace(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
 }
 
 /// Replaces the file at `path` with what `write` writes, all at once or not at all.
-///
-/// A symbolic link is followed, and the file keeps its permissions.
 pub fn replace_with<E: From<io::Error>>(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
 ) -> Result<(), E> {
-    let named =
-        |error: io::Error| io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()));
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let previous = fs::metadata(&target).ok();
-    if previous.as_ref().is_some_and(|previous| !previous.is_file()) {
-        // A pipe or a device must be written to, never replaced.
-        let mut stream = BufWriter::new(fs::File::create(&target).map_err(named)?);
+    Ok(Draft::new(path, write)?.commit()?)
+}
+
+/// A file's next contents, safe on the disk beside it. Dropped, it leaves the file as it was.
+pub struct Draft {
+    /// None for a pipe or a device, which has been written to, since it must never be replaced.
+    file: Option<NamedTempFile>,
+    target: PathBuf,
+}
+
+impl Draft {
+    /// A symbolic link is followed, and the file will keep its permissions.
+    pub fn new<E: From<io::Error>>(
+        path: &Path,
+        write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+    ) -> Result<Draft, E> {
+        let named = |error| named(path, error);
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let previous = fs::metadata(&target).ok();
+        if previous.as_ref().is_some_and(|previous| !previous.is_file()) {
+            let mut stream = BufWriter::new(fs::File::create(&target).map_err(named)?);
+            write(&mut stream)?;
+            stream.flush().map_err(named)?;
+            return Ok(Draft { file: None, target });
+        }
+        let folder = target.parent().unwrap_or(Path::new(""));
+        let file =
+            tempfile::Builder::new().prefix(PREFIX).make_in(folder, |draft| fs::File::create_new(draft));
+        let file = file.map_err(named)?;
+        let mut stream = BufWriter::new(Named { file: file.as_file(), path });
         write(&mut stream)?;
-        return Ok(stream.flush().map_err(named)?);
+        stream.flush()?;
+        drop(stream);
+        if let Some(previous) = previous {
+            file.as_file().set_permissions(previous.permissions()).map_err(named)?;
+        }
+        file.as_file().sync_all().map_err(named)?;
+        Ok(Draft { file: Some(file), target })
     }
-    let folder = target.parent().unwrap_or(Path::new(""));
-    let draft =
-        tempfile::Builder::new().prefix(".rulec-").make_in(folder, |draft| fs::File::create_new(draft));
-    let mut draft = BufWriter::new(draft.map_err(named)?);
-    write(&mut draft)?;
-    let draft = draft.into_inner().map_err(|error| named(error.into_error()))?;
-    if let Some(previous) = previous {
-        draft.as_file().set_permissions(previous.permissions()).map_err(named)?;
+
+    /// Whether a path is named as a draft is.
+    pub fn is_named(path: &Path) -> bool {
+        path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(PREFIX.as_bytes()))
     }
-    draft.as_file().sync_all().map_err(named)?;
-    draft.persist(&target).map_err(|error| named(error.error))?;
-    Ok(())
+
+    pub fn commit(self) -> io::Result<()> {
+        let persisted = self.file.map(|file| file.persist(&self.target)).transpose();
+        persisted.map(drop).map_err(|error| named(&self.target, error.error))
+    }
+}
+
+/// A draft whose errors name the file that it is for.
+struct Named<'a> {
+    file: &'a fs::File,
+    path: &'a Path,
+}
+
+impl Write for Named<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes).map_err(|error| named(self.path, error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn named(path: &Path, error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
 }

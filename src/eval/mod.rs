@@ -1,7 +1,6 @@
 //! Scores, agreement between labellers, and doubtful labels.
 
 mod agreement;
-mod apprentice;
 mod audit;
 pub mod bootstrap;
 pub mod chart;
@@ -12,10 +11,8 @@ mod panel;
 mod report;
 mod scorer;
 mod tally;
-mod weighing;
 
 pub use agreement::{Agreement, Cumulative, Dispute, LabellerScore};
-pub use apprentice::Apprentice;
 pub use audit::{Auditor, Finding, Reason};
 pub use confusion::{Class, Confusion, Errors, Scale};
 pub use curve::Curves;

@@ -3,6 +3,7 @@
 //! Labelled sentences and [`Feature`]s, which are expressions of the rule language, make a [`Table`].
 //! A [`Learner`] makes a [`RuleList`] of it, and [`Learned`] writes that as a `.rules` file.
 
+mod apprentice;
 mod bayes;
 mod c45;
 mod cart;
@@ -35,8 +36,10 @@ mod system;
 mod table;
 mod terms;
 mod tree;
+mod weighing;
 mod wording;
 
+pub use apprentice::Apprentice;
 pub use collocations::{Collocation, collocations};
 pub use compare::{Comparison, Split, Trial};
 pub use costs::Costs;

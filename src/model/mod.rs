@@ -24,6 +24,9 @@ pub struct BreakModel {
     pub states: States,
     /// For each learned level, the chance from which a break of that level or more is placed.
     pub cuts: Vec<f32>,
+    /// The same where there is no punctuation. Empty in format 1, whose cuts serve both.
+    #[serde(default)]
+    pub bare_cuts: Vec<f32>,
     /// What training added to the bonus of each rule that it knew, in the order of [`vote_key`].
     pub trust: Vec<(Key, f32)>,
     pub collocations: Collocations,
@@ -42,7 +45,13 @@ impl BreakModel {
     pub fn validate(&self) -> Result<(), String> {
         self.net.validate()?;
         let states = self.states.count();
-        require(self.net.states() == states && self.cuts.len() + 1 == states, "the learned levels")
+        let has_cuts = [false, true].iter().all(|&is_bare| self.cuts(is_bare).len() + 1 == states);
+        require(self.net.states() == states && has_cuts, "the learned levels")
+    }
+
+    /// Each learned level's cut, at a juncture without punctuation or with it.
+    pub fn cuts(&self, is_bare: bool) -> &[f32] {
+        if is_bare && !self.bare_cuts.is_empty() { &self.bare_cuts } else { &self.cuts }
     }
 
     /// What the vote of the rule with this key adds to its label's score.

@@ -134,8 +134,15 @@ pub struct BreakRecipe {
 pub struct Judging {
     /// The levels whose F1 chooses the epoch; all that are learned, if left out.
     pub levels: Option<States>,
-    /// The weight of F1 at junctures with no punctuation, where F1 at all junctures has 1.
+    /// The weight of those levels' F1 at junctures with no punctuation, where F1 at all junctures has 1.
+    /// Above 0, those junctures get a cut of their own.
     pub unpunctuated: f32,
+}
+
+impl Judging {
+    pub fn counts(&self, level: Level) -> bool {
+        self.levels.as_ref().is_none_or(|chosen| chosen.levels().contains(&level))
+    }
 }
 
 /// Files that share one idea of a break.

@@ -163,7 +163,8 @@ impl Decider {
             decisions.extend(junctures.map(|((juncture, verdict), (chances, &mask))| {
                 let is_unsure = sentence.open && juncture.word + UNSURE_WORDS >= sentence.words.len();
                 let rate = judge.rate * if is_unsure { UNSURE_RATE } else { 1.0 };
-                let (label, odds) = Judge { rate, ..judge }.by_model(model, verdict, chances, mask);
+                let cuts = model.cuts(sentence.is_bare(juncture));
+                let (label, odds) = Judge { rate, ..judge }.by_model((model, cuts), verdict, chances, mask);
                 judge.decision(juncture, verdict, label, odds)
             }));
         }
@@ -187,7 +188,7 @@ struct Judge<'a> {
 impl Judge<'_> {
     fn by_model(
         &self,
-        model: &BreakModel,
+        (model, cuts): (&BreakModel, &[f32]),
         verdict: &Verdict,
         chances: &Scores,
         mask: Mask,
@@ -201,8 +202,7 @@ impl Judge<'_> {
         let lowest = (mask.trailing_zeros() as usize).min(learned.len());
         let passes = |state: usize| {
             let (level, chance) = (learned[state - 1], at_least[state]);
-            mask >> state & 1 == 1
-                && clears(chance, model.cuts[state - 1], self.strictness(level, ruled.level))
+            mask >> state & 1 == 1 && clears(chance, cuts[state - 1], self.strictness(level, ruled.level))
         };
         let state = (lowest + 1..=learned.len()).rev().find(|&state| passes(state)).unwrap_or(lowest);
 
@@ -221,7 +221,7 @@ impl Judge<'_> {
         // Fast speech drops the minor breaks of the rules too, first where the model least wants a pause.
         if level == Level::Minor && floor < level && self.rate > 1.0 && state < learned.len() {
             let strictness = self.strictness(Level::Minor, Level::None) * (1.0 - 1.0 / self.rate) / 8.0;
-            if !clears(at_least[state + 1], model.cuts[state], strictness) {
+            if !clears(at_least[state + 1], cuts[state], strictness) {
                 level = resting;
             }
         }

@@ -66,6 +66,11 @@ impl Sentence {
         &self.text[word.span.clone()]
     }
 
+    /// Whether no punctuation stands at a juncture.
+    pub fn is_bare(&self, juncture: &Juncture) -> bool {
+        juncture.inside.is_some() || self.words[juncture.word].punct.is_empty()
+    }
+
     /// A sentence with a plain juncture after each word.
     pub fn from_words(text: String, words: Vec<Word>, given: Given) -> Sentence {
         let after = |(word, w): (usize, &Word)| Juncture { at: w.span.end, word, ..Juncture::default() };

@@ -90,8 +90,7 @@ pub fn train_breaks(pack: &Pack, mut plan: Plan, progress: Progress) -> Result<B
             },
         )
     };
-    let judge =
-        |network: &Network| Ok(curves(&task.quantised(network)?, network).merit(&states, &plan.judge));
+    let judge = |network: &Network| Ok(curves(&task.quantised(network)?, network).merit(&plan.judge));
     for (schedule, chosen) in plan.stages(&sizes, start.is_some()) {
         let times = |example: &GapExample| chosen(&plan.corpora[example.corpus]);
         let chosen = examples.iter().flat_map(|example| std::iter::repeat_n(example, times(example)));
@@ -100,25 +99,29 @@ pub fn train_breaks(pack: &Pack, mut plan: Plan, progress: Progress) -> Result<B
 
     let (net, trust) = (task.quantised(&network)?, task.trust(&network));
     let quantised = curves(&net, &network);
-    let settled = |(state, best): (usize, Option<f32>)| {
-        let usual = start.map_or(USUAL_CUT, |model| model.cuts[state]);
-        best.map_or(usual, |best| evidence * best + (1.0 - evidence) * usual)
+    let settled = |(state, best): (usize, Option<[f32; 2]>)| {
+        [false, true].map(|is_bare| {
+            let usual = start.map_or(USUAL_CUT, |model| model.cuts(is_bare)[state]);
+            best.map_or(usual, |best| evidence * best[usize::from(is_bare)] + (1.0 - evidence) * usual)
+        })
     };
-    let cuts: Vec<f32> = quantised.cuts(&plan.judge).into_iter().enumerate().map(settled).collect();
+    let cuts: Vec<[f32; 2]> = quantised.cuts(&plan.judge).into_iter().enumerate().map(settled).collect();
     let reference = Curves::new(&dev, &states, (&net.transitions, &trust), |_, example| {
         task.reference_scores(&network, &example.keys, example.gaps.len())
     });
     for (n, scores) in quantised.f1(&cuts).into_iter().zip(reference.f1(&cuts)).enumerate() {
         if let (Some([f1, bare]), Some([exact, _])) = scores {
-            let (level, cut) = (states.levels()[n].name(), cuts[n]);
+            let (level, [cut, bare_cut]) = (states.levels()[n].name(), cuts[n]);
+            let unpunctuated = format!("without punctuation, {bare:.2} at {bare_cut:.2}");
             progress(Event::Note(format!(
-                "{level} or more on dev: F1 {f1:.2} at a cut of {cut:.2} ({exact:.2} in f32; {bare:.2} unpunctuated)"
+                "{level} or more on dev: F1 {f1:.2} at a cut of {cut:.2} ({exact:.2} in f32); {unpunctuated}"
             )));
         }
     }
     let trust = earned(rules.into_iter().zip(trust).collect(), &examples, start);
     let (labels, features) = (pack.labels().clone(), pack.program().features().to_vec());
-    Ok(BreakModel { net, states, cuts, trust, collocations, labels, features })
+    let (cuts, bare_cuts) = cuts.into_iter().map(Into::into).unzip();
+    Ok(BreakModel { net, states, cuts, bare_cuts, trust, collocations, labels, features })
 }
 
 /// The trust of the rules that have been seen at work. The others keep the whole bonus.

@@ -9,20 +9,23 @@ use crate::model::States;
 use crate::nn::Buffers;
 use crate::nn::crf::{Lattice, MAX_STATES, Scores, Transitions};
 use crate::pack::Judging;
+use crate::text::Level;
 
 /// The cuts tried: each whole per cent.
 const CUTS: usize = 100;
 /// A cut is judged with this many on each side of it, so that a lucky spike on a small dev set loses.
 const NEIGHBOURS: usize = 4;
 
-/// One level's F1 at every cut, on one dev corpus: at all junctures, and at those with no punctuation.
-type Curve = [[f64; 2]; CUTS];
+/// How one level fares at every cut, on one dev corpus: at punctuation, and where there is none.
+type Curve = [[Counts; CUTS]; 2];
 
 /// A dev juncture's chances, its state in the corpus, and whether it is without punctuation.
 type Outcome = (Scores, usize, bool);
 
 /// The curves of each dev corpus, for each state above the first.
-pub struct Curves(Vec<Vec<Curve>>);
+pub struct Curves {
+    levels: Vec<(Level, Vec<Curve>)>,
+}
 
 impl Curves {
     /// `score` gives an example's scores before its votes. `trust` has one for each rule.
@@ -59,61 +62,85 @@ impl Curves {
             };
             corpora.iter().filter(tells).map(|corpus| curve(corpus, state)).collect()
         };
-        Curves((1..states.count()).map(level).collect())
+        Curves { levels: states.levels().iter().copied().zip((1..).map(level)).collect() }
     }
 
-    /// The best cut for each learned level; none where dev says nothing of it.
-    pub fn cuts(&self, judging: &Judging) -> Vec<Option<f32>> {
-        self.0.iter().map(|curves| best(curves, judging).map(|(cut, _)| cut as f32 / CUTS as f32)).collect()
+    /// The best cuts for each learned level, at punctuation and without; none where dev says nothing of it.
+    pub fn cuts(&self, judging: &Judging) -> Vec<Option<[f32; 2]>> {
+        let cuts = |(level, curves): &(Level, Vec<Curve>)| {
+            let weight = if judging.counts(*level) { judging.unpunctuated } else { 0.0 };
+            Some(best(curves, weight)?.0.map(|cut| cut as f32 / CUTS as f32))
+        };
+        self.levels.iter().map(cuts).collect()
     }
 
     /// One number for choosing between models: the mean F1 near the best cuts. A level counts once
     /// for each corpus that speaks for it.
-    pub fn merit(&self, states: &States, judging: &Judging) -> f64 {
-        let counts = |level| judging.levels.as_ref().is_none_or(|chosen| chosen.levels().contains(level));
-        let judged = self.0.iter().zip(states.levels()).filter(|(_, level)| counts(*level));
-        let merits = judged.filter_map(|(curves, _)| Some((best(curves, judging)?.1, curves.len() as f64)));
-        let (total, count) = merits.fold((0.0, 0.0), |sum, (f1, times)| (sum.0 + f1 * times, sum.1 + times));
-        total / f64::max(count, 1.0)
+    pub fn merit(&self, judging: &Judging) -> f64 {
+        let (mut total, mut count) = (0.0, 0);
+        for (_, curves) in self.levels.iter().filter(|(level, _)| judging.counts(*level)) {
+            total += best(curves, judging.unpunctuated).map_or(0.0, |(_, f1)| f1 * curves.len() as f64);
+            count += curves.len();
+        }
+        total / count.max(1) as f64
     }
 
-    /// For each learned level, the mean F1 over the dev corpora at its cut: at all junctures, and at those
+    /// For each learned level, the mean F1 over the dev corpora at its cuts: at all junctures, and at those
     /// with no punctuation.
-    pub fn f1(&self, cuts: &[f32]) -> Vec<Option<[f64; 2]>> {
+    pub fn f1(&self, cuts: &[[f32; 2]]) -> Vec<Option<[f64; 2]>> {
         let place = |cut: f32| ((cut * CUTS as f32).round() as usize).min(CUTS - 1);
-        let at = |(curves, &cut): (&Vec<_>, &f32)| (!curves.is_empty()).then(|| mean(curves, place(cut)));
-        self.0.iter().zip(cuts).map(at).collect()
+        let levels = self.levels.iter().map(|(_, curves)| curves).zip(cuts);
+        levels.map(|(curves, cuts)| (!curves.is_empty()).then(|| mean(curves, cuts.map(place)))).collect()
     }
 }
 
 fn curve(outcomes: &[Outcome], state: usize) -> Curve {
-    let [all, bare] = [false, true].map(|only_bare| {
-        let mut bins = [Counts::default(); CUTS];
-        for (chances, gold, _) in outcomes.iter().filter(|outcome| outcome.2 || !only_bare) {
-            let chance: f32 = chances[state..].iter().sum();
-            bins[((chance * CUTS as f32) as usize).min(CUTS - 1)].add(*gold >= state, true);
-        }
-        bins
-    });
-    let f1 = |bins: &[Counts], cut: usize| {
-        let mut placed = Counts::default();
-        bins[cut..].iter().for_each(|&bin| placed += bin);
-        Counts { gold: bins.iter().map(|bin| bin.gold).sum(), ..placed }.f1()
-    };
-    std::array::from_fn(|cut| [f1(&all, cut), f1(&bare, cut)])
+    let mut bins = [[Counts::default(); CUTS]; 2];
+    for &(chances, gold, is_bare) in outcomes {
+        let chance: f32 = chances[state..].iter().sum();
+        bins[usize::from(is_bare)][((chance * CUTS as f32) as usize).min(CUTS - 1)].add(gold >= state, true);
+    }
+    bins.map(|bins| {
+        let gold = bins.iter().map(|bin| bin.gold).sum();
+        std::array::from_fn(|cut| {
+            let mut placed = Counts::default();
+            bins[cut..].iter().for_each(|&bin| placed += bin);
+            Counts { gold, ..placed }
+        })
+    })
 }
 
-fn mean(curves: &[Curve], cut: usize) -> [f64; 2] {
-    [0, 1].map(|scope| curves.iter().map(|curve| curve[cut][scope]).sum::<f64>() / curves.len() as f64)
+/// The mean F1 at all junctures, and at those with no punctuation.
+fn mean(curves: &[Curve], cuts: [usize; 2]) -> [f64; 2] {
+    let mut sums = [0.0; 2];
+    for [punctuated, bare] in curves {
+        let mut all = punctuated[cuts[0]];
+        all += bare[cuts[1]];
+        sums = [sums[0] + all.f1(), sums[1] + bare[cuts[1]].f1()];
+    }
+    sums.map(|sum| sum / curves.len() as f64)
 }
 
-fn best(curves: &[Curve], judging: &Judging) -> Option<(usize, f64)> {
-    let weight = f64::from(judging.unpunctuated);
-    let weighed = |[all, bare]: [f64; 2]| (all + weight * bare) / (1.0 + weight);
-    let around = |cut: usize| {
-        (cut - NEIGHBOURS..=cut + NEIGHBOURS).map(|near| weighed(mean(curves, near))).sum::<f64>()
-    };
+/// The one cut that is best for all junctures; then, if those without punctuation have a `weight`, the
+/// cut for them that is best beside it.
+fn best(curves: &[Curve], weight: f32) -> Option<([usize; 2], f64)> {
+    if curves.is_empty() {
+        return None;
+    }
+    let (common, f1) = peak(|cut| mean(curves, [cut, cut])[0]);
+    if weight == 0.0 {
+        return Some(([common; 2], f1));
+    }
+    let weighed = |[all, bare]: [f64; 2]| (all + f64::from(weight) * bare) / f64::from(1.0 + weight);
+    let (bare, f1) = peak(|cut| weighed(mean(curves, [common, cut])));
+    Some(([common, bare], f1))
+}
+
+/// The cut around which a score is highest, and its mean there.
+fn peak(score: impl Fn(usize) -> f64) -> (usize, f64) {
+    let around = |cut: usize| (cut - NEIGHBOURS..=cut + NEIGHBOURS).map(&score).sum::<f64>();
     // The best cut for F1 is near half the best F1 (Lipton et al. 2014), so cuts over 0.7 are flukes.
-    let candidates = (2 * NEIGHBOURS..=7 * CUTS / 10).filter(|_| !curves.is_empty());
-    candidates.map(|cut| (cut, around(cut) / (2 * NEIGHBOURS + 1) as f64)).max_by(|a, b| a.1.total_cmp(&b.1))
+    let candidates =
+        (2 * NEIGHBOURS..=7 * CUTS / 10).map(|cut| (cut, around(cut) / (2 * NEIGHBOURS + 1) as f64));
+    candidates.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
 }

@@ -80,9 +80,7 @@ impl<'a> Maker<'a> {
         let trial = |(mut sentence, gold): (Sentence, Vec<Gold>)| Trial {
             example: self.unlabelled(&mut sentence, collocations),
             levels: gold.iter().map(|gold| gold.known.then_some(gold.label.level)).collect(),
-            bare: (sentence.junctures.iter())
-                .map(|juncture| juncture.inside.is_some() || sentence.words[juncture.word].punct.is_empty())
-                .collect(),
+            bare: sentence.junctures.iter().map(|juncture| sentence.is_bare(juncture)).collect(),
         };
         sentences.into_iter().zip(gold).map(trial).collect()
     }

@@ -2,6 +2,8 @@
 
 mod algorithms;
 mod decisions;
+#[cfg(unix)]
+mod faults;
 mod files;
 mod networks;
 mod toy;

@@ -110,6 +110,13 @@ impl Desk {
             .unwrap()
     }
 
+    /// Runs a line of shell, in which `rulec` is the command.
+    pub fn shell(&self, line: &str) -> Output {
+        let script = format!("rulec() {{ \"$0\" \"$@\"; }}; {line}");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_rulec")]).current_dir(self.0.path()).output().unwrap()
+    }
+
     /// What a command that must succeed wrote: standard output, then standard error.
     pub fn run(&self, line: &str) -> String {
         let output = self.output(line);

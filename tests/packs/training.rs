@@ -150,3 +150,19 @@ fn new_never_overwrites() {
     assert!(desk.refusal("new mine --language fi").contains("already exists"));
     assert!(desk.refusal("train --lang en --corpus none.jsonl").contains("-o DIR"));
 }
+
+#[test]
+fn morphemes_can_have_embeddings_of_their_own_and_adapt_without_their_vectors() {
+    let desk = Desk::with_toy(false);
+    let manifest = String::from_utf8(desk.read("toy/pack.toml")).unwrap();
+    let recipe = "[breaks]\nvectors = \"words.vec\"\nsize = { embedding = 32, morphemes = 200 }\n";
+    desk.write("toy/pack.toml", manifest.replace("[breaks]\n", recipe));
+    desk.write("toy/words.vec", "2 3\ntulee 1 0 0\nkala 0 1 0\n");
+    assert!(desk.run("train --pack toy").contains("2 morphemes start from their vectors"));
+    assert!(desk.run("info --pack toy").contains("morphemes 200 wide"));
+    assert_eq!(phrased(&desk, "toy", TEXT), PHRASED);
+
+    std::fs::remove_file(desk.path("toy/words.vec")).unwrap();
+    desk.run("train --pack toy --corpus pauses.jsonl -o mine");
+    assert_eq!(phrased(&desk, "mine", TEXT), PHRASED);
+}

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 
 use crate::cli::choice::PackChoice;
+use crate::files::Draft;
 use crate::pack::Folder;
 
 /// Each file of a pack, by its path within it.
@@ -37,21 +38,28 @@ pub fn files_of(choice: &PackChoice, folder: &Folder) -> anyhow::Result<Files> {
 }
 
 pub fn ensure_vacant(path: &Path) -> anyhow::Result<()> {
-    let is_vacant = !path.exists() || fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
+    // A run that was killed, or that filled the disk, leaves only folders and drafts.
+    let is_spare = |entry: walkdir::DirEntry| {
+        entry.file_type().is_dir() || (entry.depth() == 0 && path.is_dir()) || Draft::is_named(entry.path())
+    };
+    let is_vacant =
+        !path.exists() || walkdir::WalkDir::new(path).into_iter().all(|entry| entry.is_ok_and(is_spare));
     ensure!(is_vacant, "{} already exists and is not empty; choose another folder", path.display());
     Ok(())
 }
 
-/// Writes files into a pack's folder, each whole or not at all. Of two with one name, the later wins.
+/// Writes files into a pack's folder. None is replaced until all are on the disk, since a break model
+/// belongs with its analyser. Of two with one name, the later wins.
 pub fn write(path: &Path, files: &Files) -> anyhow::Result<()> {
     // Without its manifest a folder is no pack, so a half-made one cannot be mistaken for whole.
     let (manifest, rest): (Vec<_>, Vec<_>) =
         files.iter().partition(|file| file.0 == Path::new(crate::pack::MANIFEST_FILE));
+    let mut drafts = Vec::new();
     for (name, bytes) in rest.into_iter().chain(manifest) {
         let file = path.join(name);
         let folder = file.parent().unwrap_or(path);
         fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        crate::files::replace(&file, bytes)?;
+        drafts.push(Draft::new(&file, |draft| draft.write_all(bytes))?);
     }
-    Ok(())
+    Ok(drafts.into_iter().try_for_each(Draft::commit)?)
 }

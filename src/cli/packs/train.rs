@@ -82,6 +82,10 @@ impl Args {
         Ok(())
     }
 
+    fn adapts(&self, has_model: bool) -> bool {
+        has_model && !self.corpus.is_empty() && !self.fresh
+    }
+
     /// Data named by flags takes the place of that in `pack.toml`.
     fn amend_recipes(&self, folder: &mut Folder) -> anyhow::Result<()> {
         let whole = |paths: &[PathBuf]| paths.iter().map(std::path::absolute).collect::<Result<Vec<_>, _>>();
@@ -96,6 +100,10 @@ impl Args {
         }
         if !self.dev.is_empty() {
             breaks.dev = whole(&self.dev)?;
+        }
+        if self.adapts(folder.model.is_some()) {
+            // The model has learned past the vectors that it started from.
+            breaks.vectors = None;
         }
         if let Some(vectors) = &self.vectors {
             breaks.vectors = Some(std::path::absolute(vectors)?);
@@ -122,7 +130,7 @@ impl Args {
             Reader { manifest: &manifest, roots: &roots, load: &|path: &Path| Ok(self.reading.load(path)?) };
         let mut plan = breaks.then(|| reader.plan(self.seed)).transpose()?;
         if let Some(plan) = &mut plan {
-            plan.adapt = !self.corpus.is_empty() && !self.fresh && folder.model.is_some();
+            plan.adapt = self.adapts(folder.model.is_some());
             // Rules may name tags that only the new analyser will know; then this check has to wait for it.
             match folder.load(&[]) {
                 Ok(pack) => _ = plan.check(&pack)?,

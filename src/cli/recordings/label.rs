@@ -13,8 +13,9 @@ use crate::automaton::Matcher;
 use crate::cli::choice::PackChoice;
 use crate::cli::corpora::{CorpusArgs, Output};
 use crate::corpus::{Format, Labelled, as_text_cell};
-use crate::eval::{Apprentice, Report};
+use crate::eval::Report;
 use crate::files;
+use crate::learn::Apprentice;
 use crate::pack::Pack;
 use crate::text::MEASURES;
 

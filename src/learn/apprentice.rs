@@ -2,13 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Tally;
 use super::weighing::{Case, Cue, weigh};
+use super::{Codes, Column, Feature, Learned, Learner, Method, Notes, Rule, RuleList, Sample, Table, Test};
 use crate::acoustic::Evidence::{self, Alignment, Sound, Text};
 use crate::corpus::Labelled;
-use crate::learn::{
-    self, Codes, Column, Feature, Learned, Learner, Method, Notes, Rule, RuleList, Sample, Table, Test,
-};
+use crate::eval::Tally;
 use crate::pack::Pack;
 use crate::text::{Level, MEASURES, Sentence};
 
@@ -29,7 +27,7 @@ const WORDING: [&str; 10] = [
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
-    Learn(#[from] learn::Error),
+    Learn(#[from] super::Error),
     #[error(transparent)]
     Pack(#[from] crate::pack::Error),
     #[error(
