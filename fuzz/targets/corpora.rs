@@ -29,7 +29,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let mut writers = FORMATS.map(Writer::new);
         for utterance in reader {
             match utterance {
-                Ok(utterance) => writers.iter_mut().for_each(|writer| _ = writer.write(&mut Vec::new(), &utterance)),
+                Ok(utterance) => {
+                    writers.iter_mut().for_each(|writer| _ = writer.write(&mut Vec::new(), &utterance))
+                }
                 Err(error) => _ = error.to_string(),
             }
         }

@@ -8,7 +8,8 @@ use rulec::{Engine, Limits, Notation, Pack, Phraser};
 const HEADER: usize = 24;
 
 fn phrase(pack: &Pack) {
-    let phrasing = Phraser::new(pack).phrase("Dr. Kala tulee, meri's (nakee) 12 山川来; puu-isoka kuulee. Talo?");
+    let phrasing =
+        Phraser::new(pack).phrase("Dr. Kala tulee, meri's (nakee) 12 山川来; puu-isoka kuulee. Talo?");
     phrasing.marks(Notation::Pack);
     phrasing.chunks(Limits::default());
     _ = phrasing.ssml(Engine::default());

@@ -4,19 +4,17 @@
 
 use std::sync::LazyLock;
 
+use rulec::pack::Folder;
 use rulec::{Chunk, Engine, Limits, Notation, Pack, Phraser, Stream, StreamOptions};
 
-/// Each bundled language's spelling conventions, on the small test networks: the real ones would take all
-/// of the time.
+const RULES: &str = "rule marked: major when _ [] and punct != none\nrule long: minor when since.words >= 3";
+
+/// Each bundled language's spelling conventions, with no networks: those would take all of the time.
 static PACKS: LazyLock<Vec<Pack>> = LazyLock::new(|| {
-    let toy = Pack::from_bytes(include_bytes!("../../tests/packs/formats/1.pack")).unwrap();
     let lean = |code| {
-        let (real, mut folder) = (Pack::bundled(code).unwrap(), toy.folder().clone());
-        folder.manifest = real.manifest().clone();
-        let (mut analyser, real) = (toy.analyser().unwrap().clone(), real.analyser().unwrap());
-        (analyser.segmenter, analyser.lexicon) = (real.segmenter.clone(), real.lexicon.clone());
-        folder.analyser = Some(analyser.into());
-        folder.load(&[]).unwrap()
+        let folder =
+            Folder { manifest: Pack::bundled(code).unwrap().manifest().clone(), ..Folder::default() };
+        folder.load(&[]).unwrap().with_rule_text("rules", RULES).unwrap()
     };
     Pack::bundled_codes().map(lean).collect()
 });

@@ -74,10 +74,7 @@ impl Ruler {
             total[2] += u32::from(word.opens_chunk);
             self.totals.push(total);
         }
-        let marked = |index: usize| {
-            let juncture = &sentence.junctures[index];
-            juncture.inside.is_none() && !sentence.words[juncture.word].punct.is_empty()
-        };
+        let marked = |index: usize| !sentence.is_bare(&sentence.junctures[index]);
         let count = sentence.junctures.len();
         self.punctuation.resize(count, [0; 2]);
         for index in 1..count {

@@ -81,11 +81,14 @@ fn phrased(text: &str, decider: &mut Decider, rules_only: bool) -> String {
 impl Snapshot {
     fn take(path: PathBuf, decider: &mut Decider) -> Result<Snapshot, pack::Error> {
         let read = |path: &Path| {
-            fs::read_to_string(path).map_err(|cause| pack::Error::Read { path: path.into(), cause })
+            fs::File::open(path)
+                .and_then(crate::bounded::text)
+                .map_err(|cause| pack::Error::Read { path: path.into(), cause })
         };
         let (text, saved) = (read(&path)?, path.with_extension("snap"));
         let exists = saved.exists();
         let saved = if exists { read(&saved)?.replace("\r\n", "\n") } else { String::new() };
+        let saved = saved.split(['\n', '\r']).map(str::trim_end).collect::<Vec<_>>().join("\n");
         let old = saved.split_once("\n---\n").map_or("", |(_, body)| body).trim().split("\n\n");
         let old: Vec<(&str, &str)> = old.filter_map(|entry| entry.split_once('\n')).collect();
 

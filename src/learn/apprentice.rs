@@ -6,7 +6,7 @@ use super::weighing::{Case, Cue, weigh};
 use super::{Codes, Column, Feature, Learned, Learner, Method, Notes, Rule, RuleList, Sample, Table, Test};
 use crate::acoustic::Evidence::{self, Alignment, Sound, Text};
 use crate::corpus::Labelled;
-use crate::eval::Tally;
+use crate::eval::{Confusion, Tally};
 use crate::pack::Pack;
 use crate::text::{Level, MEASURES, Sentence};
 
@@ -190,7 +190,7 @@ impl Apprentice {
     }
 
     /// The held-out scores with each kind of evidence. Alignments without sound are learned from in every fold.
-    pub fn cross_validate(&self, folds: usize) -> Result<Vec<(&'static str, Tally)>, Error> {
+    pub fn cross_validate(&self, folds: usize) -> Result<Vec<(&'static str, (Tally, Confusion))>, Error> {
         if self.held_out() < folds {
             return Err(Error::TooFew { folds, texts: self.held_out() });
         }
@@ -203,8 +203,8 @@ impl Apprentice {
         trials.into_iter().map(|(name, kinds)| Ok((name, self.score(kinds, folds)?))).collect()
     }
 
-    fn score(&self, kinds: &[Evidence], folds: usize) -> Result<Tally, Error> {
-        let mut tally = Tally::default();
+    fn score(&self, kinds: &[Evidence], folds: usize) -> Result<(Tally, Confusion), Error> {
+        let (mut tally, mut confusion) = (Tally::default(), Confusion::default());
         let text = |row: &u32| self.table.places[*row as usize].text;
         for (seen, held) in self.table.all().with_rows(self.scored.clone()).folds(folds, self.learner.seed) {
             let Described { table, .. } = self.table(kinds, &seen.rows)?;
@@ -212,14 +212,12 @@ impl Apprentice {
             let rest = all.rows.iter().copied().filter(|row| !held_texts.contains(&text(row))).collect();
             let guesses = self.fit(&all.with_rows(rest)).predict(&table, &held);
             for (&row, guess) in held.iter().zip(guesses) {
-                tally.add_juncture(
-                    table.classes[table.class(row)].level,
-                    table.classes[usize::from(guess)].level,
-                    false,
-                );
+                let [gold, guess] = [table.class(row), guess.into()].map(|class| table.classes[class].level);
+                tally.add_juncture(gold, guess, false);
+                confusion.add(gold.into(), guess.into(), 1);
             }
         }
-        Ok(tally)
+        Ok((tally, confusion))
     }
 
     /// The labeller that all the rows give, as a `.rules` file.

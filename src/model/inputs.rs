@@ -27,6 +27,12 @@ pub fn morpheme_keys(form: &str) -> [Key; 2] {
     [FIRST, LAST].map(|template| Keys::of_number(template, Keys::hash(form)))
 }
 
+/// Where a text's vector can go in a network that has no row for it as a morpheme: to it as a character,
+/// and as a word.
+pub fn spelling_keys(form: &str) -> [Key; 2] {
+    [Keys::of_number(UNIT, Keys::hash(form)), spelling::form_key(form)]
+}
+
 /// Turns sentences into inputs for one set of rules.
 #[derive(Debug)]
 pub struct Extractor {
@@ -68,6 +74,8 @@ impl Extractor {
             let is_last = n + 1 == count;
             let [first, last] = match self.by_character {
                 true => [unit(sentence, n).0, &word.form],
+                // Without an analyser a word has no lemma.
+                false if word.lemma.is_empty() => [word.form.as_str(); 2],
                 false => [word.first().0.as_str(), word.last().0],
             };
             keys.morphemes.push([morpheme_keys(first)[0], morpheme_keys(last)[1]]);

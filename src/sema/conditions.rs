@@ -56,15 +56,6 @@ impl Checker<'_> {
             ExprKind::Word(Some(test)) => self.condition(test, scope),
             ExprKind::String(form) => {
                 let text = if scope == Scope::Word { Text::Form } else { Text::MorphemeForm };
-                if form.trim().contains(' ') {
-                    let hint = "give each word its own quotes: \"New\" \"York\"";
-                    self.report::<()>(Diagnostic::new(
-                        Code::UnknownValue,
-                        span,
-                        "one word has no space in it",
-                        hint,
-                    ));
-                }
                 self.among(&text, &[Entry { text: form.clone(), span, bare: false }])
             }
             ExprKind::Subtree(..) => self.mistyped(

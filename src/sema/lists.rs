@@ -196,6 +196,19 @@ impl Checker<'_> {
                     format!("no word has the form {}: an abbreviation's has no final dot", quote(value));
                 self.report::<()>(Diagnostic::new(Code::UnknownValue, *span, message, "leave the dot out"));
             }
+            let fault = if value.trim().contains(' ') && value.contains(char::is_alphabetic) {
+                Some(("one word has no space in it", "give each word its own quotes: \"New\" \"York\""))
+            } else if value.contains(char::is_alphabetic) && value.trim_matches([',', ';', '"']) != value {
+                Some((
+                    "punctuation is no part of a word",
+                    "write the word alone; a file has one on each line",
+                ))
+            } else {
+                None
+            };
+            if let Some((message, hint)) = fault {
+                self.report::<()>(Diagnostic::new(Code::UnknownValue, *span, message, hint));
+            }
             return Some(fold(value));
         }
         let (kind, noun) = match text {

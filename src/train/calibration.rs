@@ -121,8 +121,8 @@ fn mean(curves: &[Curve], cuts: [usize; 2]) -> [f64; 2] {
     sums.map(|sum| sum / curves.len() as f64)
 }
 
-/// The one cut that is best for all junctures; then, if those without punctuation have a `weight`, the
-/// cut for them that is best beside it.
+/// The one cut that is best for all junctures. If those without punctuation have a `weight`, their cut is
+/// then chosen beside it, and the other beside theirs.
 fn best(curves: &[Curve], weight: f32) -> Option<([usize; 2], f64)> {
     if curves.is_empty() {
         return None;
@@ -132,8 +132,9 @@ fn best(curves: &[Curve], weight: f32) -> Option<([usize; 2], f64)> {
         return Some(([common; 2], f1));
     }
     let weighed = |[all, bare]: [f64; 2]| (all + f64::from(weight) * bare) / f64::from(1.0 + weight);
-    let (bare, f1) = peak(|cut| weighed(mean(curves, [common, cut])));
-    Some(([common, bare], f1))
+    let (bare, _) = peak(|cut| weighed(mean(curves, [common, cut])));
+    let (punctuated, f1) = peak(|cut| weighed(mean(curves, [cut, bare])));
+    Some(([punctuated, bare], f1))
 }
 
 /// The cut around which a score is highest, and its mean there.

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::{Corpus, Error, Plan, read_treebank};
 use crate::analysis::Lexicon;
 use crate::corpus::{Lines, Utterance};
@@ -13,6 +15,8 @@ pub struct Reader<'a> {
     pub manifest: &'a Manifest,
     /// The folders in which a relative path is looked for, in order.
     pub roots: &'a [PathBuf],
+    /// That of the word list and the vectors, if it is not UTF-8.
+    pub encoding: Option<&'static encoding_rs::Encoding>,
     /// Reads one corpus file, or a folder of TextGrids.
     pub load: &'a dyn Fn(&Path) -> Result<Vec<Utterance>, Error>,
 }
@@ -28,16 +32,21 @@ impl Reader<'_> {
         Ok((read(&recipe.treebank)?, read(recipe.dev.as_slice())?))
     }
 
-    /// The word list. Classes past the most that a lexicon holds share the last.
-    pub fn lexicon(&self) -> Result<Lexicon, Error> {
+    /// The word list, which must share a word with the treebank. Classes past the most that a lexicon holds share the last.
+    pub fn lexicon(&self, treebank: &[Sentence]) -> Result<Lexicon, Error> {
         let Some(path) = &self.manifest.analyser.lexicon else { return Ok(Lexicon::default()) };
         let path = self.find(path)?;
         let (mut words, mut classes) = (Vec::new(), BTreeMap::new());
-        let mut lines = Lines::open(&path, None)?;
+        let mut lines = Lines::open(&path, self.encoding)?;
         while lines.advance_to_text()? {
-            let (word, class) = lines.line.split_once('\t').unwrap_or((&lines.line, ""));
+            let (word, class) = entry(&lines.line);
             let next = (classes.len() + 1).min(Lexicon::CLASSES.into()) as u8;
-            words.push((fold(word.trim()), *classes.entry(class.trim().to_owned()).or_insert(next)));
+            words.push((fold(word), *classes.entry(class.to_owned()).or_insert(next)));
+        }
+        let forms: FxHashSet<&str> = treebank.iter().flat_map(|s| &s.words).map(|word| &*word.form).collect();
+        if !words.iter().any(|(word, _)| forms.contains(word.as_str())) {
+            let cause = "no word of it is in the treebank; each line must start with a word";
+            return Err(format!("{}: {cause}", path.display()).into());
         }
         Ok(Lexicon::new(words.iter().map(|(word, class)| (word.as_str(), *class))))
     }
@@ -51,6 +60,7 @@ impl Reader<'_> {
             dev: recipe.dev.iter().map(dev).collect::<Result<_, _>>()?,
             levels: recipe.levels.clone(),
             vectors: recipe.vectors.as_deref().map(|path| self.find(path)).transpose()?,
+            encoding: self.encoding,
             size: recipe.size,
             polish: recipe.polish,
             judge: recipe.judge.clone(),
@@ -75,4 +85,14 @@ impl Reader<'_> {
             format!("cannot find {}{hint}", path.display()).into()
         })
     }
+}
+
+/// A line of a word list as its word and class. With no tab in it, they are the first cell and the last
+/// that is no number, as in a spreadsheet's CSV or in jieba's `word count class`.
+fn entry(line: &str) -> (&str, &str) {
+    let (word, class) = line.split_once('\t').unwrap_or_else(|| {
+        let mut cells = line.split([' ', ',', ';']).filter(|cell| !cell.is_empty());
+        (cells.next().unwrap_or(""), cells.rfind(|cell| cell.parse::<f64>().is_err()).unwrap_or(""))
+    });
+    [word, class].map(|cell| cell.trim().trim_matches('"')).into()
 }

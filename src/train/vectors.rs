@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use encoding_rs::Encoding;
+
 use super::Error;
 use super::net::Network;
 use crate::corpus::{self, Lines};
-use crate::model::inputs::morpheme_keys;
+use crate::model::inputs::{morpheme_keys, spelling_keys};
 use crate::nn::Keys;
 use crate::text::fold;
 
@@ -14,12 +16,16 @@ const SIZE: f32 = 0.15;
 
 /// Reads vectors in word2vec's text format, a word and its numbers a line, into the rows of the morphemes
 /// that the network knows. Gives how many were used.
-pub fn start_from(network: &mut Network, path: &Path) -> Result<usize, Error> {
+pub fn start_from(
+    network: &mut Network,
+    path: &Path,
+    encoding: Option<&'static Encoding>,
+) -> Result<usize, Error> {
     let (mut used, mut width) = (0, None);
     let table = network.tables.last_mut().expect("a network has embeddings");
     let binary =
         |error: corpus::Error| Error::from(format!("{error}\nvectors must be in word2vec's text format"));
-    let mut lines = Lines::open(path, None)?;
+    let mut lines = Lines::open(path, encoding)?;
     while lines.advance().map_err(binary)? {
         let fault = |cause: String| lines.error(cause);
         let mut fields = lines.line.split_ascii_whitespace();
@@ -29,9 +35,11 @@ pub fn start_from(network: &mut Network, path: &Path) -> Result<usize, Error> {
             number.ok_or_else(|| fault(format!("`{field}` is not a number")))
         };
         let vector = fields.map(number).collect::<Result<Vec<f32>, _>>()?;
-        let is_header = lines.number == 1 && vector.len() == 1;
+        let is_header = width.is_none() && vector.len() == 1 && word.parse::<usize>().is_ok();
         if is_header {
             continue;
+        } else if vector.is_empty() {
+            return Err(fault("a word must be followed by its numbers, with spaces between".into()).into());
         }
         let width = *width.get_or_insert(vector.len());
         if vector.len() != width {
@@ -41,7 +49,9 @@ pub fn start_from(network: &mut Network, path: &Path) -> Result<usize, Error> {
             ))
             .into());
         }
-        let rows = morpheme_keys(&fold(word)).map(|key| table.vocabulary.row(key));
+        let choices = [morpheme_keys, spelling_keys].map(|keys| keys(&fold(word)));
+        let mut choices = choices.into_iter().map(|keys| keys.map(|key| table.vocabulary.row(key)));
+        let rows = choices.find(|rows| rows.iter().any(Option::is_some)).unwrap_or_default();
         for (side, row) in rows.into_iter().enumerate() {
             if let Some(row) = row {
                 let fitted = projected(&vector, side as u64, table.weights.ncols());

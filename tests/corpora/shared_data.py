@@ -147,7 +147,7 @@ def check_the_mandarin_labeller(scratch):
 def check_the_labeller_by_cross_validation(_):
     table = run(RULEC, "label", CLIPS / "clips", "--lang", "zh", "--labels", CLIPS / "clips.jsonl", "--folds", 5)
     print(table)
-    both, _, acoustic, linguistic = ([float(f1) for f1 in row.split()[-3:]] for row in table.splitlines()[-4:])
+    both, _, acoustic, linguistic = ([float(f1) for f1 in row.split()[-3:]] for row in table.splitlines()[3:7])
     assert both[0] >= 90 and both[1] >= 83 and both[1] > max(acoustic[1], linguistic[1])
 
 

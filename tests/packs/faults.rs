@@ -15,9 +15,21 @@ const WRITERS: [(&str, u32); 5] = [
     ("review --accept toy", 1),
 ];
 
+/// A pack that trains in a moment, and whose break model is larger than its analyser.
+fn small_pack() -> Desk {
+    let desk = Desk::new();
+    desk.write("bank.conllu", SPACED.treebank(40));
+    desk.write("pauses.jsonl", SPACED.corpus(100..130, 2, 2));
+    desk.run("new toy --corpus pauses.jsonl --treebank bank.conllu");
+    desk.amend("[analyser]", "size = { embedding = 32, hidden = 16, layers = 1, epochs = 3 }");
+    desk.amend("[breaks]", "size = { hidden = 96, epochs = 1 }");
+    desk.run("train --pack toy");
+    desk
+}
+
 /// A pack with a file for each command to replace.
 fn due_for_rewriting() -> Desk {
-    let desk = Desk::with_toy(true);
+    let desk = small_pack();
     fs::create_dir_all(desk.path("toy/tests")).unwrap();
     let sentences =
         ["talo", "kivi", "puu", "meri"].map(|noun| format!("{noun} tulee kala nakee.\n")).concat();
@@ -31,7 +43,7 @@ fn due_for_rewriting() -> Desk {
     desk.run("build --pack toy -o toy.pack");
     let untidy: String =
         (0..40).map(|n| format!("rule  r{n} :must major when \"tulee\" _ \"w{n}\"\n")).collect();
-    desk.write("toy/main.rules", untidy + "rule every: must major when NOUN _ VERB\n");
+    desk.write("toy/main.rules", untidy + "rule every: must major when [form in { \"talo\", \"kivi\" }] _\n");
     desk
 }
 
@@ -72,12 +84,7 @@ fn a_kill_or_a_full_disk_leaves_the_old_files_whole() {
 
 #[test]
 fn a_new_analyser_never_lands_without_its_break_model() {
-    let desk = Desk::with_toy(true);
-    let manifest = String::from_utf8(desk.read("toy/pack.toml")).unwrap();
-    desk.write(
-        "toy/pack.toml",
-        manifest.replace("[breaks]\n", "[breaks]\nsize = { hidden = 384, epochs = 1 }\n"),
-    );
+    let desk = small_pack();
     let before = files(&desk.path("toy"), true);
     let room = desk.read("toy/model/analyser.bin").len() / 512 + 50;
     let refused =
@@ -103,7 +110,7 @@ fn endless_input_is_refused_within_caps_on_memory_and_time() {
     desk.write("list.rules", "list Words = file \"/dev/zero\"\n");
     let (line, lines) = ("tr '\\0' a </dev/zero |", "yes 'kala kala kala kala kala kala' |");
     for command in [
-        "rulec check --pack toy /dev/zero".to_owned(),
+        "rulec check /dev/zero".to_owned(),
         "rulec check list.rules".to_owned(),
         "rulec info --pack /dev/zero".to_owned(),
         format!("{lines} rulec fmt -"),

@@ -113,7 +113,7 @@ fn no_changed_byte_makes_a_loaded_pack_panic() {
 /// Each file in `formats/` was written by a release, and is never rewritten.
 #[test]
 fn files_of_every_released_format_still_open() {
-    for name in ["1.pack", "1"] {
+    for name in ["1.pack", "1", "2.pack"] {
         let pack = Pack::open(format!("{}/tests/packs/formats/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
         assert_eq!(pack.stale(), None);
         assert_eq!(barred(&pack, TEXT, Default::default()), "kala uuska tulee| meri nakee| puu isoka kuulee");

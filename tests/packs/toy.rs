@@ -101,6 +101,13 @@ impl Desk {
         fs::read(self.path(name)).unwrap()
     }
 
+    /// Adds lines to a table of `toy/pack.toml`.
+    pub fn amend(&self, table: &str, lines: &str) {
+        let manifest = String::from_utf8(self.read("toy/pack.toml")).unwrap();
+        assert!(manifest.contains(&format!("{table}\n")));
+        self.write("toy/pack.toml", manifest.replace(&format!("{table}\n"), &format!("{table}\n{lines}\n")));
+    }
+
     /// Runs a command line whose arguments hold no spaces.
     fn output(&self, line: &str) -> Output {
         Command::new(env!("CARGO_BIN_EXE_rulec"))

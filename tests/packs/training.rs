@@ -154,15 +154,35 @@ fn new_never_overwrites() {
 #[test]
 fn morphemes_can_have_embeddings_of_their_own_and_adapt_without_their_vectors() {
     let desk = Desk::with_toy(false);
-    let manifest = String::from_utf8(desk.read("toy/pack.toml")).unwrap();
-    let recipe = "[breaks]\nvectors = \"words.vec\"\nsize = { embedding = 32, morphemes = 200 }\n";
-    desk.write("toy/pack.toml", manifest.replace("[breaks]\n", recipe));
+    desk.amend("[breaks]", "vectors = \"words.vec\"\nsize = { embedding = 32, morphemes = 200 }");
     desk.write("toy/words.vec", "2 3\ntulee 1 0 0\nkala 0 1 0\n");
     assert!(desk.run("train --pack toy").contains("2 morphemes start from their vectors"));
     assert!(desk.run("info --pack toy").contains("morphemes 200 wide"));
     assert_eq!(phrased(&desk, "toy", TEXT), PHRASED);
 
+    desk.write("toy/words.vec", "tulee\nkala\n");
+    assert!(desk.refusal("train --pack toy").contains("followed by its numbers"));
     std::fs::remove_file(desk.path("toy/words.vec")).unwrap();
     desk.run("train --pack toy --corpus pauses.jsonl -o mine");
     assert_eq!(phrased(&desk, "mine", TEXT), PHRASED);
+}
+
+#[test]
+fn a_word_list_reads_alike_from_a_spreadsheet_or_jieba() {
+    let desk = Desk::new();
+    desk.write("bank.conllu", UNSPACED.treebank(40));
+    desk.run("new toy --treebank bank.conllu");
+    desk.amend("[analyser]", "lexicon = \"words.txt\"\nsize = { epochs = 1 }");
+    let trained = |list: &[u8], flags: &str| {
+        desk.write("toy/words.txt", list);
+        desk.run(&format!("train --pack toy --only analyser{flags}"));
+        desk.read("toy/model/analyser.bin")
+    };
+    let clean = trained("山川\tn\n看见\tv\n".as_bytes(), "");
+    for list in ["山川 100 n\n看见 7 v\n", "\u{feff}\"山川\",\"n\"\r\n\r\n看见;v"] {
+        assert!(trained(list.as_bytes(), "") == clean, "{list}");
+    }
+    assert!(trained(b"\xc9\xbd\xb4\xa8\tn\n\xbf\xb4\xbc\xfb\tv\n", " --encoding gbk") == clean);
+    desk.write("toy/words.txt", "n\t山川\n");
+    assert!(desk.refusal("train --pack toy --only analyser").contains("no word of it is in the treebank"));
 }

@@ -129,3 +129,14 @@ fn every_code_has_a_paragraph_in_the_manual() {
         assert!(manual.contains(&format!("### `{}`", code.name())), "{}", code.name());
     }
 }
+
+#[test]
+fn a_listed_value_that_no_word_can_be_is_reported() {
+    let rules = "list Places = file \"places.txt\"\nrule r: minor when _ [form in Places]";
+    for (line, warnings) in
+        [("New York", 1), ("monday,", 1), ("\"monday\"", 1), ("10 000", 0), ("o'clock", 0)]
+    {
+        let found = project_of(&[("a.rules", rules), ("places.txt", line)]).lints();
+        assert_eq!(found.iter().filter(|it| it.code == Code::UnknownValue).count(), warnings, "{line}");
+    }
+}

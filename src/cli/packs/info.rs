@@ -84,7 +84,10 @@ fn as_lines(pack: &Pack) -> anyhow::Result<Vec<(&'static str, String)>> {
         ("analyser", analyser),
         ("break model", model),
         ("retrain", pack.stale().unwrap_or_default()),
-        ("size", format!("{:.1} MB built, format {FORMAT_VERSION}", pack.to_bytes()?.len() as f64 / 1e6)),
+        (
+            "size",
+            format!("{:.1} MB when built, in format {FORMAT_VERSION}", pack.to_bytes()?.len() as f64 / 1e6),
+        ),
         ("licence", manifest.licence.clone()),
         ("note", manifest.note.clone()),
     ];

@@ -86,7 +86,7 @@ impl Args {
         has_model && !self.corpus.is_empty() && !self.fresh
     }
 
-    /// Data named by flags takes the place of that in `pack.toml`.
+    /// Data named by flags takes the place of that in `pack.toml`, and of the choices that were made for it.
     fn amend_recipes(&self, folder: &mut Folder) -> anyhow::Result<()> {
         let whole = |paths: &[PathBuf]| paths.iter().map(std::path::absolute).collect::<Result<Vec<_>, _>>();
         let (analyser, breaks) = (&mut folder.manifest.analyser, &mut folder.manifest.breaks);
@@ -126,8 +126,12 @@ impl Args {
 
         let roots: Vec<PathBuf> =
             self.data.iter().cloned().chain(folder.path.clone()).chain([".".into()]).collect();
-        let reader =
-            Reader { manifest: &manifest, roots: &roots, load: &|path: &Path| Ok(self.reading.load(path)?) };
+        let reader = Reader {
+            manifest: &manifest,
+            encoding: self.reading.options().encoding,
+            roots: &roots,
+            load: &|path: &Path| Ok(self.reading.load(path)?),
+        };
         let mut plan = breaks.then(|| reader.plan(self.seed)).transpose()?;
         if let Some(plan) = &mut plan {
             plan.adapt = self.adapts(folder.model.is_some());
@@ -145,7 +149,8 @@ impl Args {
         let progress = |event: Event| watch.show(event);
         let mut files = copy::Files::new();
         if analyser {
-            let (treebank, lexicon, seed) = (reader.treebank()?, reader.lexicon()?, self.seed);
+            let (treebank, seed) = (reader.treebank()?, self.seed);
+            let lexicon = reader.lexicon(&treebank.0)?;
             let analyser = pool.install(|| train_analyser(&manifest, treebank, lexicon, seed, &progress))?;
             files.push((ANALYSER_FILE.into(), analyser.seal()));
             folder.analyser = Some(Arc::new(analyser));

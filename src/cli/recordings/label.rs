@@ -17,7 +17,7 @@ use crate::eval::Report;
 use crate::files;
 use crate::learn::Apprentice;
 use crate::pack::Pack;
-use crate::text::MEASURES;
+use crate::text::{Level, MEASURES};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -103,9 +103,17 @@ fn run_learner(arguments: &Arguments, pack: &Pack, described: Vec<Labelled>) -> 
         let trials = apprentice.cross_validate(folds.into())?;
         writeln!(out, "F1 by {folds}-fold cross-validation on {} utterances\n", apprentice.held_out())?;
         writeln!(out, "{:34} {:>6} {:>6} {:>6}", "", ">=1", ">=2", ">=3")?;
-        for (name, tally) in trials {
+        for (name, (tally, _)) in &trials {
             let [word, minor, major] = Report::LEVELS.map(|level| tally.f1(level, false));
             writeln!(out, "{name:34} {word:6.1} {minor:6.1} {major:6.1}")?;
+        }
+        let levels = [Level::None, Level::Word, Level::Minor, Level::Major];
+        let heads = levels.map(|level| format!(" {:>12}", level.name()));
+        writeln!(out, "\n{:34}{}", "Precision and recall of each label", heads.concat())?;
+        for (name, (_, confusion)) in &trials {
+            let counts = levels.map(|level| confusion.counts(&level.into()));
+            let cells = counts.map(|counts| format!("  {:5.1} {:5.1}", counts.precision(), counts.recall()));
+            writeln!(out, "{name:34}{}", cells.concat())?;
         }
     }
     if let Some(path) = &arguments.learn {

@@ -54,11 +54,19 @@ impl Transcripts {
             let mut corpus = Options { encoding: options.encoding, unlabelled: true, ..Options::default() };
             corpus.format =
                 (Format::detect(path, lines.head()?, &corpus) == Format::Text).then_some(Format::Databaker);
-            for utterance in corpus.open(path)? {
-                let utterance = utterance?;
+            let explained = |mut error: Error| {
+                error.cause =
+                    format!("transcripts must be `id|text` lines, or a corpus; as a corpus: {}", error.cause);
+                error
+            };
+            for utterance in corpus.open(path).map_err(explained)? {
+                let utterance = utterance.map_err(explained)?;
                 let unnamed = || {
-                    Error::new(path.display(), "a transcript needs its TextGrid's name as its id")
-                        .on_line(utterance.line)
+                    Error::new(
+                        path.display(),
+                        "a transcript needs its TextGrid's name as its id, as in `id|text`",
+                    )
+                    .on_line(utterance.line)
                 };
                 listed.insert(utterance.id.clone().ok_or_else(unnamed)?, (utterance.text, utterance.speaker));
             }

@@ -84,7 +84,8 @@ pub fn fit<T: Task>(
     let positions: usize = examples.iter().map(|example| length(example)).sum();
     // Small data needs small batches to get enough steps.
     let batch = (positions / 400).clamp(96, 4 * SHARD);
-    let shards_in_batch = batch.div_ceil(SHARD).max(2);
+    // An even number keeps two cores equally busy.
+    let shards_in_batch = batch.div_ceil(SHARD).next_multiple_of(2);
     let total = positions * schedule.epochs;
     progress(Event::Stage { name: schedule.name, steps: total as u64 });
 
