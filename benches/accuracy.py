@@ -16,9 +16,9 @@ from measure import output_of
 
 ENGLISH = ["ljspeech", "libritts-sp", "naturalstories", "children"]
 BREAK_FLOORS: list[tuple[str, list[str], dict[str, float]]] = [
-    ("en", ENGLISH, {">=2 all": 71, ">=2 bare": 43}),
+    ("en", ENGLISH, {">=2 all": 72, ">=2 bare": 47.5}),
     ("ko", ["emotiontts"], {">=3 all": 83}),
-    ("zh", ["databaker"], {">=1 all": 96.2, ">=2 all": 84, ">=3 all": 86.5}),
+    ("zh", ["databaker"], {">=1 all": 96.2, ">=2 all": 84, ">=3 all": 87}),
     ("th", ["proxy-tud-spaces"], {">=2 all": 54}),
     ("el", ["proxy-gdt-commas"], {">=2 all": 52}),
 ]
