@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
 const PREFIX: &str = ".rulec-";
 
@@ -24,7 +24,7 @@ pub fn replace_with<E: From<io::Error>>(
 /// A file's next contents, safe on the disk beside it. Dropped, it leaves the file as it was.
 pub struct Draft {
     /// None for a pipe or a device, which has been written to, since it must never be replaced.
-    file: Option<NamedTempFile>,
+    file: Option<TempPath>,
     target: PathBuf,
 }
 
@@ -55,7 +55,8 @@ impl Draft {
             file.as_file().set_permissions(previous.permissions()).map_err(named)?;
         }
         file.as_file().sync_all().map_err(named)?;
-        Ok(Draft { file: Some(file), target })
+        // Closed, since a folder may have more drafts than a process may hold open.
+        Ok(Draft { file: Some(file.into_temp_path()), target })
     }
 
     /// Whether a path is named as a draft is.

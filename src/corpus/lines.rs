@@ -49,6 +49,8 @@ pub(crate) struct Lines {
     ahead: VecDeque<String>,
     reader: Box<dyn BufRead + Send>,
     encoding: Option<&'static Encoding>,
+    /// Whether `--encoding` reaches this file.
+    takes_encoding: bool,
 }
 
 impl Lines {
@@ -64,7 +66,13 @@ impl Lines {
             ahead: VecDeque::new(),
             reader,
             encoding,
+            takes_encoding: true,
         })
+    }
+
+    /// Opens a file that is no corpus, and so is UTF-8 whatever the corpora are.
+    pub fn open_utf8(path: &Path) -> Result<Lines, Error> {
+        Ok(Lines { takes_encoding: false, ..Lines::open(path, None)? })
     }
 
     /// The next lines, enough of them to tell a format by, without moving on.
@@ -133,6 +141,7 @@ impl Lines {
                 _ if [".tar", ".tar.gz", ".tgz", ".zip", ".xlsx", ".ods"].iter().any(|end| self.name.ends_with(end)) => {
                     return Error::new(&self.name, "this is not text; unpack an archive, or save a spreadsheet as CSV");
                 }
+                _ if !self.takes_encoding => "this is not UTF-8 text; save it as that".to_owned(),
                 Some(encoding) => format!("this is not {} text; name the file's encoding with `--encoding`", encoding.name()),
                 None => "this is not UTF-8 text; name the file's encoding with `--encoding`, such as euc-kr, gbk, \
                          tis-620, windows-1253 or utf-16le".to_owned(),

@@ -71,6 +71,9 @@ pub struct Apprentice {
     scored: Vec<u32>,
 }
 
+/// How each level or more fared, and each label.
+type Scores = (Tally, Confusion);
+
 /// A table, and the pack that declares the sums among its features.
 struct Described {
     table: Table,
@@ -190,7 +193,7 @@ impl Apprentice {
     }
 
     /// The held-out scores with each kind of evidence. Alignments without sound are learned from in every fold.
-    pub fn cross_validate(&self, folds: usize) -> Result<Vec<(&'static str, (Tally, Confusion))>, Error> {
+    pub fn cross_validate(&self, folds: usize) -> Result<Vec<(&'static str, Scores)>, Error> {
         if self.held_out() < folds {
             return Err(Error::TooFew { folds, texts: self.held_out() });
         }
@@ -203,7 +206,7 @@ impl Apprentice {
         trials.into_iter().map(|(name, kinds)| Ok((name, self.score(kinds, folds)?))).collect()
     }
 
-    fn score(&self, kinds: &[Evidence], folds: usize) -> Result<(Tally, Confusion), Error> {
+    fn score(&self, kinds: &[Evidence], folds: usize) -> Result<Scores, Error> {
         let (mut tally, mut confusion) = (Tally::default(), Confusion::default());
         let text = |row: &u32| self.table.places[*row as usize].text;
         for (seen, held) in self.table.all().with_rows(self.scored.clone()).folds(folds, self.learner.seed) {

@@ -70,7 +70,7 @@ pub fn train_breaks(pack: &Pack, mut plan: Plan, progress: Progress) -> Result<B
         None => Network::new(keys(), sizes.shape, plan.seed),
     };
     if let Some(path) = &plan.vectors {
-        let used = vectors::start_from(&mut network, path, plan.encoding)?;
+        let used = vectors::start_from(&mut network, path)?;
         progress(Event::Note(format!("{used} morphemes start from their vectors")));
     }
     let trust: Vec<f32> = rules.iter().map(trust).collect();

@@ -37,8 +37,6 @@ pub struct Plan {
     /// The levels to learn; those of the corpora, if `None`.
     pub levels: Option<States>,
     pub vectors: Option<PathBuf>,
-    /// That of the vectors' file, if it is not UTF-8.
-    pub encoding: Option<&'static encoding_rs::Encoding>,
     pub size: Sizes,
     pub polish: usize,
     pub judge: Judging,

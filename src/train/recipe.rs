@@ -15,8 +15,6 @@ pub struct Reader<'a> {
     pub manifest: &'a Manifest,
     /// The folders in which a relative path is looked for, in order.
     pub roots: &'a [PathBuf],
-    /// That of the word list and the vectors, if it is not UTF-8.
-    pub encoding: Option<&'static encoding_rs::Encoding>,
     /// Reads one corpus file, or a folder of TextGrids.
     pub load: &'a dyn Fn(&Path) -> Result<Vec<Utterance>, Error>,
 }
@@ -32,12 +30,13 @@ impl Reader<'_> {
         Ok((read(&recipe.treebank)?, read(recipe.dev.as_slice())?))
     }
 
-    /// The word list, which must share a word with the treebank. Classes past the most that a lexicon holds share the last.
+    /// The word list, which must share a word with the treebank. Classes past the most that a lexicon
+    /// holds share the last.
     pub fn lexicon(&self, treebank: &[Sentence]) -> Result<Lexicon, Error> {
         let Some(path) = &self.manifest.analyser.lexicon else { return Ok(Lexicon::default()) };
         let path = self.find(path)?;
         let (mut words, mut classes) = (Vec::new(), BTreeMap::new());
-        let mut lines = Lines::open(&path, self.encoding)?;
+        let mut lines = Lines::open_utf8(&path)?;
         while lines.advance_to_text()? {
             let (word, class) = entry(&lines.line);
             let next = (classes.len() + 1).min(Lexicon::CLASSES.into()) as u8;
@@ -60,7 +59,6 @@ impl Reader<'_> {
             dev: recipe.dev.iter().map(dev).collect::<Result<_, _>>()?,
             levels: recipe.levels.clone(),
             vectors: recipe.vectors.as_deref().map(|path| self.find(path)).transpose()?,
-            encoding: self.encoding,
             size: recipe.size,
             polish: recipe.polish,
             judge: recipe.judge.clone(),

@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use encoding_rs::Encoding;
-
 use super::Error;
 use super::net::Network;
 use crate::corpus::{self, Lines};
@@ -16,16 +14,12 @@ const SIZE: f32 = 0.15;
 
 /// Reads vectors in word2vec's text format, a word and its numbers a line, into the rows of the morphemes
 /// that the network knows. Gives how many were used.
-pub fn start_from(
-    network: &mut Network,
-    path: &Path,
-    encoding: Option<&'static Encoding>,
-) -> Result<usize, Error> {
+pub fn start_from(network: &mut Network, path: &Path) -> Result<usize, Error> {
     let (mut used, mut width) = (0, None);
     let table = network.tables.last_mut().expect("a network has embeddings");
     let binary =
         |error: corpus::Error| Error::from(format!("{error}\nvectors must be in word2vec's text format"));
-    let mut lines = Lines::open(path, encoding)?;
+    let mut lines = Lines::open_utf8(path)?;
     while lines.advance().map_err(binary)? {
         let fault = |cause: String| lines.error(cause);
         let mut fields = lines.line.split_ascii_whitespace();

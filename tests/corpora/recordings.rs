@@ -207,7 +207,8 @@ fn a_labeller_is_learned_from_a_cue_that_only_the_sound_has() {
             .unwrap()
     };
     assert!(f1("acoustic and linguistic") > 95.0 && f1("linguistic alone") < 70.0, "{table}");
-    let labels: Vec<&str> = table.lines().skip_while(|line| !line.starts_with("Precision and recall")).collect();
+    let labels: Vec<&str> =
+        table.lines().skip_while(|line| !line.starts_with("Precision and recall")).collect();
     let recall_of_minor = labels[1][34..].split_whitespace().nth(5).unwrap();
     assert!(recall_of_minor.parse::<f64>().unwrap() > 95.0, "{table}");
     assert!(desk.text("mine.rules").contains(".sound."));

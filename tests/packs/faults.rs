@@ -103,6 +103,15 @@ fn a_killed_copy_can_be_made_again() {
     desk.run(command);
 }
 
+#[test]
+fn a_copy_may_have_more_files_than_a_process_may_hold_open() {
+    let desk = Desk::new();
+    desk.run("new toy");
+    (0..100).for_each(|n| desk.write(&format!("toy/note{n}.txt"), "a note"));
+    assert!(desk.shell("ulimit -n 40; rulec new copy --pack toy").status.success());
+    assert_eq!(desk.read("copy/note99.txt"), b"a note");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn endless_input_is_refused_within_caps_on_memory_and_time() {

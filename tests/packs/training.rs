@@ -173,16 +173,17 @@ fn a_word_list_reads_alike_from_a_spreadsheet_or_jieba() {
     desk.write("bank.conllu", UNSPACED.treebank(40));
     desk.run("new toy --treebank bank.conllu");
     desk.amend("[analyser]", "lexicon = \"words.txt\"\nsize = { epochs = 1 }");
-    let trained = |list: &[u8], flags: &str| {
+    let trained = |list: &str| {
         desk.write("toy/words.txt", list);
-        desk.run(&format!("train --pack toy --only analyser{flags}"));
+        desk.run("train --pack toy --only analyser");
         desk.read("toy/model/analyser.bin")
     };
-    let clean = trained("山川\tn\n看见\tv\n".as_bytes(), "");
+    let clean = trained("山川\tn\n看见\tv\n");
     for list in ["山川 100 n\n看见 7 v\n", "\u{feff}\"山川\",\"n\"\r\n\r\n看见;v"] {
-        assert!(trained(list.as_bytes(), "") == clean, "{list}");
+        assert!(trained(list) == clean, "{list}");
     }
-    assert!(trained(b"\xc9\xbd\xb4\xa8\tn\n\xbf\xb4\xbc\xfb\tv\n", " --encoding gbk") == clean);
+    desk.write("toy/words.txt", b"\xc9\xbd\xb4\xa8\tn\n\xbf\xb4\xbc\xfb\tv\n");
+    assert!(desk.refusal("train --pack toy --only analyser").contains("not UTF-8 text; save it"));
     desk.write("toy/words.txt", "n\t山川\n");
     assert!(desk.refusal("train --pack toy --only analyser").contains("no word of it is in the treebank"));
 }

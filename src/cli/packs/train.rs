@@ -126,12 +126,8 @@ impl Args {
 
         let roots: Vec<PathBuf> =
             self.data.iter().cloned().chain(folder.path.clone()).chain([".".into()]).collect();
-        let reader = Reader {
-            manifest: &manifest,
-            encoding: self.reading.options().encoding,
-            roots: &roots,
-            load: &|path: &Path| Ok(self.reading.load(path)?),
-        };
+        let reader =
+            Reader { manifest: &manifest, roots: &roots, load: &|path: &Path| Ok(self.reading.load(path)?) };
         let mut plan = breaks.then(|| reader.plan(self.seed)).transpose()?;
         if let Some(plan) = &mut plan {
             plan.adapt = self.adapts(folder.model.is_some());
