@@ -25,9 +25,24 @@ fn a_table_reads_alike_however_it_was_saved() {
         CLEAN.replace(",3", ",Major").replace(",2", ",//"),
         CLEAN.replace("\na,", "\n,").replacen("\n,", "\na,", 1),
         CLEAN.replace("\nb,We", "\nid,word,level\nb,We"),
+        CLEAN.replace("level\n", "level\n,,0\n"),
+        CLEAN.replace("level\n", "level,\"length\n(s)\"\n"),
+        parted("\t").replace("level\n", "level\t\"length\n(s)\"\n"),
+        parted("\t")
+            .replace("level\n", "level\tnote\n")
+            .replace("\t3", "\t3\t\"long,\nand \"\"low\"\"\nby ear\""),
+        parted("\t").replace('\n', "\t\"a note\n").replacen("\"a note", "note", 1),
     ] {
         assert_eq!(read("a.csv", &variant), EXPECTED, "{variant}");
     }
+}
+
+#[test]
+fn a_cell_of_several_lines_may_stand_before_the_word() {
+    assert_eq!(
+        read("a.tsv", "note\tword\tlevel\n\"heard\r\ntwice\"\tWe\t2\n\tstayed.\t0\n"),
+        ["We[2] stayed."]
+    );
 }
 
 #[test]

@@ -92,15 +92,20 @@ impl Columns {
         for (index, line) in head.iter().enumerate().take(TITLE_LINES) {
             for delimiter in delimiters.into_iter().filter(|&delimiter| line.as_bytes().contains(&delimiter))
             {
-                let names = rows(&head[index..=index], delimiter).pop().unwrap_or_default();
+                // A heading in quotes may go on to the next line, as a name over its unit.
+                let is_open = |line: &str| line.matches('"').count() % 2 == 1;
+                let wraps = line.contains(&format!("{}\"", char::from(delimiter)))
+                    && is_open(line)
+                    && head.get(index + 1).is_some_and(|next| is_open(next));
+                let below = index + 1 + usize::from(wraps);
+                let names = rows(&[head[index..below].join(" ")], delimiter).pop().unwrap_or_default();
                 // A line of prose may have `word` between two commas, but a header has no long cells.
                 let is_header = names.iter().all(|name| name.split_whitespace().count() <= 4)
-                    && rows(&head[index + 1..], delimiter)
+                    && rows(&head[below..], delimiter)
                         .iter()
                         .take(3)
                         .all(|row| row.len() > 1 || delimiter == b'\t');
-                if let Some(columns) =
-                    Columns::under(names, delimiter, index + 1, options).filter(|_| is_header)
+                if let Some(columns) = Columns::under(names, delimiter, below, options).filter(|_| is_header)
                 {
                     return Some(columns);
                 }

@@ -1,6 +1,7 @@
 //! CSV and TSV with a word a row.
 
 mod columns;
+mod rows;
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
@@ -8,11 +9,12 @@ use std::io::{self, Write};
 
 use columns::Columns;
 use csv::StringRecord;
+use rows::Rows;
 
 use super::indices::boundary_tone;
-use super::lines::{Bytes, Lines};
+use super::lines::Lines;
 use super::words::Builder;
-use super::{Break, Error, Options, Utterance};
+use super::{Break, Error, Indices, Options, Utterance};
 use crate::text::Level;
 
 /// Where nothing names utterances, one of this many words ends at its next major break.
@@ -28,9 +30,7 @@ pub(super) fn recognises(head: &[String], options: &Options) -> Option<bool> {
 /// A table being read. Each of its break columns gives an utterance for each text.
 pub(super) struct Table {
     name: String,
-    rows: csv::Reader<Bytes>,
-    /// The lines above the first row.
-    above: usize,
+    rows: Rows,
     columns: Columns,
     builders: Vec<Builder>,
     ready: VecDeque<Utterance>,
@@ -60,23 +60,19 @@ impl Table {
         for _ in 0..above {
             lines.advance()?;
         }
-        let rows = columns::reader(columns.delimiter, lines.into_bytes());
+        let rows = Rows::new(lines.into_bytes(), &columns);
         let builders = (0..columns.breaks.len().max(1)).map(|_| Builder::default()).collect();
-        Ok(Table { name, rows, above, columns, builders, ready: VecDeque::new(), space: None, ended: false })
+        Ok(Table { name, rows, columns, builders, ready: VecDeque::new(), space: None, ended: false })
     }
 
     pub fn read(&mut self) -> Result<Option<Utterance>, Error> {
-        let mut row = StringRecord::new();
         while self.ready.is_empty() {
-            let more = self.rows.read_record(&mut row);
-            let next_line = self.above + self.rows.position().line() as usize;
-            let more = more.map_err(|error| Error::new(&self.name, error).on_line(next_line))?;
-            if !more {
+            let row = self.rows.next(&self.columns);
+            let row = row.map_err(|error| Error::new(&self.name, error).on_line(self.rows.line()))?;
+            let Some((row, line)) = row else {
                 self.finish();
                 break;
-            }
-            let breaks_inside: usize = row.iter().map(|cell| cell.matches('\n').count()).sum();
-            let line = next_line - 1 - breaks_inside;
+            };
             self.take(&row, line).map_err(|cause| Error::new(&self.name, cause).on_line(line))?;
         }
         Ok(self.ready.pop_front())
@@ -106,8 +102,11 @@ impl Table {
         }
         let (id, speaker) = (cell(self.columns.id), cell(self.columns.speaker));
         let first = cell(self.columns.position) == Some("1");
-        let unlabelled = || self.columns.breaks.iter().all(|&(column, _)| cell(Some(column)).is_none());
-        if word.is_empty() && !first && unlabelled() {
+        let has_no_break = |&(column, indices): &(usize, Indices)| {
+            let label = indices.read(cell(Some(column)).unwrap_or(""));
+            label.is_ok_and(|label| label.is_none_or(|found| found.level == Level::None))
+        };
+        if word.is_empty() && !first && self.columns.breaks.iter().all(has_no_break) {
             return Ok(());
         }
         let current = &self.builders[0].utterance;
