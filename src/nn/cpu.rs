@@ -54,43 +54,59 @@ impl Cpu {
     /// Runs a closure, which must be `#[inline(always)]`, compiled for this CPU's vectors.
     #[inline(always)]
     pub fn vectorise<T>(self, work: impl FnOnce() -> T) -> T {
-        match self {
-            Cpu::Portable => work(),
-            #[cfg(target_arch = "x86_64")]
-            Cpu::Avx2(simd) => simd.vectorize(work),
-            #[cfg(target_arch = "x86_64")]
-            Cpu::Vnni(simd) => simd.vectorize(work),
-        }
+        self.specialise(
+            #[inline(always)]
+            |_| work(),
+        )
     }
 
-    /// Multiplies one tile of weights by `ROWS` inputs, and hands `finish` each row's sums.
+    /// The same, and the closure is handed a `Cpu` whose kind the compiler knows.
     #[inline(always)]
-    pub(super) fn multiply<const ROWS: usize>(
-        self,
-        tile: &[Group],
-        rows: [&[[u8; 4]]; ROWS],
-        mut finish: impl FnMut(usize, [i32; TILE]),
-    ) {
+    pub(super) fn specialise<T>(self, work: impl FnOnce(Cpu) -> T) -> T {
         match self {
-            Cpu::Portable => (0..ROWS).for_each(|row| finish(row, portable(tile, rows[row]))),
+            Cpu::Portable => work(Cpu::Portable),
             #[cfg(target_arch = "x86_64")]
             Cpu::Avx2(simd) => simd.vectorize(
                 #[inline(always)]
-                || {
-                    for (row, inputs) in rows.into_iter().enumerate() {
-                        finish(row, avx2(simd, tile, inputs));
-                    }
-                },
+                || work(Cpu::Avx2(simd)),
             ),
             #[cfg(target_arch = "x86_64")]
             Cpu::Vnni(simd) => simd.vectorize(
                 #[inline(always)]
-                || {
-                    for (row, sums) in vnni(simd, tile, rows).into_iter().enumerate() {
-                        finish(row, sums);
-                    }
-                },
+                || work(Cpu::Vnni(simd)),
             ),
+        }
+    }
+
+    /// Multiplies `TILES` tiles of weights by `ROWS` inputs, and hands `finish` the sums of each tile and row.
+    /// `backwards` asks for the last weights to be read first, which changes no sum. It is fast only inside
+    /// [`Cpu::specialise`].
+    #[inline(always)]
+    pub(super) fn multiply<const TILES: usize, const ROWS: usize>(
+        self,
+        tiles: [&[Group]; TILES],
+        rows: [&[[u8; 4]]; ROWS],
+        backwards: bool,
+        mut finish: impl FnMut(usize, usize, [i32; TILE]),
+    ) {
+        let order = (0..TILES * ROWS).map(|n| if backwards { TILES * ROWS - 1 - n } else { n });
+        let order = order.map(|n| (n / ROWS, n % ROWS));
+        match self {
+            Cpu::Portable => order.for_each(|(n, row)| finish(n, row, portable(tiles[n], rows[row]))),
+            #[cfg(target_arch = "x86_64")]
+            Cpu::Avx2(simd) => {
+                for (n, row) in order {
+                    finish(n, row, avx2(simd, tiles[n], rows[row]));
+                }
+            }
+            #[cfg(target_arch = "x86_64")]
+            Cpu::Vnni(simd) => {
+                for (n, sums) in vnni(simd, tiles, rows, backwards).into_iter().enumerate() {
+                    for (row, sums) in sums.into_iter().enumerate() {
+                        finish(n, row, bytemuck::cast(sums));
+                    }
+                }
+            }
         }
     }
 }
@@ -131,25 +147,24 @@ fn avx2(simd: pulp::x86::V3, tile: &[Group], inputs: &[[u8; 4]]) -> [i32; TILE] 
 
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn vnni<const ROWS: usize>(simd: Vnni, tile: &[Group], rows: [&[[u8; 4]]; ROWS]) -> [[i32; TILE]; ROWS] {
-    let zeros = [[simd.avx512f._mm512_setzero_si512(); 4]; ROWS];
-    let (mut sums, mut others) = (zeros, zeros);
-    assert!(rows.iter().all(|row| row.len() == tile.len()));
-    // One row's four sums would each wait for the step before, so its two halves are summed side by side.
-    let half = if ROWS == 1 { tile.len() / 2 } else { 0 };
-    for step in 0..half {
-        vnni_step(simd, &mut sums[0], rows[0][step], &tile[step]);
-        vnni_step(simd, &mut others[0], rows[0][half + step], &tile[half + step]);
-    }
-    for step in 2 * half..tile.len() {
-        for row in 0..ROWS {
-            vnni_step(simd, &mut sums[row], rows[row][step], &tile[step]);
+fn vnni<const TILES: usize, const ROWS: usize>(
+    simd: Vnni,
+    tiles: [&[Group]; TILES],
+    rows: [&[[u8; 4]]; ROWS],
+    backwards: bool,
+) -> [[[std::arch::x86_64::__m512i; 4]; ROWS]; TILES] {
+    let mut sums = [[[simd.avx512f._mm512_setzero_si512(); 4]; ROWS]; TILES];
+    let steps = rows[0].len();
+    assert!(rows.iter().all(|row| row.len() == steps) && tiles.iter().all(|tile| tile.len() == steps));
+    for step in 0..steps {
+        let step = if backwards { steps - 1 - step } else { step };
+        for n in 0..TILES {
+            for row in 0..ROWS {
+                vnni_step(simd, &mut sums[n][row], rows[row][step], &tiles[n][step]);
+            }
         }
     }
-    for part in 0..4 {
-        sums[0][part] = simd.avx512f._mm512_add_epi32(sums[0][part], others[0][part]);
-    }
-    bytemuck::cast(sums)
+    sums
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -29,9 +29,11 @@ pub struct Tile([f32; TILE]);
 #[derive(Clone, Debug)]
 #[repr(align(64))]
 struct Scaling {
+    scale: [f32; TILE],
+    /// The bias, less the scaled origin.
+    offset: [f32; TILE],
     /// The sums for an input of all zeros.
     origin: [i32; TILE],
-    scale: [f32; TILE],
     bias: [f32; TILE],
 }
 
@@ -79,82 +81,132 @@ impl Linear {
         count: usize,
         y: &'y mut Vec<Tile>,
     ) -> Rows<'y> {
+        self.apply_beside(None, cpu, (x, stride), count, y)
+    }
+
+    /// The same, with the constant part of a `recurrent` layer added, so that its steps need not read it.
+    pub(super) fn apply_beside<'y>(
+        &self,
+        recurrent: Option<&Linear>,
+        cpu: Cpu,
+        (x, stride): (&[u8], usize),
+        count: usize,
+        y: &'y mut Vec<Tile>,
+    ) -> Rows<'y> {
         let width = self.tiles.len();
         if y.len() < count * width {
             y.resize(count * width, Tile([0.0; TILE]));
         }
-        let input = |row: usize| x[row * stride..][..self.inputs].as_chunks().0;
-        let tiles = self.groups.chunks_exact(self.inputs / 4).zip(&self.tiles);
-        for (column, (tile, scaling)) in tiles.enumerate() {
-            let mut row = 0;
-            while row < count {
-                let y = &mut y[row * width + column..];
-                row += match count - row {
-                    1 => scaling.apply(cpu, tile, [input(row)], y, width),
-                    2 | 3 => scaling.apply(cpu, tile, [input(row), input(row + 1)], y, width),
-                    _ => scaling.apply::<4>(cpu, tile, std::array::from_fn(|n| input(row + n)), y, width),
-                };
-            }
-        }
+        cpu.specialise(
+            #[inline(always)]
+            |cpu| {
+                for (column, own) in self.tiles.iter().enumerate() {
+                    let mut offset = own.offset;
+                    if let Some(recurrent) = recurrent {
+                        (0..TILE).for_each(|n| offset[n] += recurrent.tiles[column].offset[n]);
+                    }
+                    let (tile, scaling) = (self.tile(column), (&own.scale, &offset));
+                    let mut row = 0;
+                    while row < count {
+                        let (x, y) = ((&x[row * stride..], stride), (&mut y[row * width + column..], width));
+                        row += match count - row {
+                            1 => write::<1>(cpu, tile, scaling, x, y),
+                            2 | 5 => write::<2>(cpu, tile, scaling, x, y),
+                            3 => write::<3>(cpu, tile, scaling, x, y),
+                            _ => write::<4>(cpu, tile, scaling, x, y),
+                        };
+                    }
+                }
+            },
+        );
         Rows { values: bytemuck::cast_slice(&y[..count * width]), width: width * TILE, outputs: self.outputs }
     }
 
-    /// Adds the outputs for one input to `y`, as one `step` of many, where the first has an input of
-    /// zeros. Odd steps go through the weights backwards, and so start with those that the step before left
-    /// in the CPU's nearest cache.
+    /// Adds the outputs for one input to what [`Linear::apply_beside`] left in `y`, as one `step` of many,
+    /// where the first has an input of zeros. Odd steps go through the weights backwards, and so start with
+    /// those that the step before left in the CPU's nearest cache.
     #[inline(always)]
     pub(super) fn add_step(&self, cpu: Cpu, x: &[u8], step: usize, y: &mut [Tile]) {
-        let (x, count) = (x[..self.inputs].as_chunks().0, self.tiles.len());
         if step == 0 {
             for (y, scaling) in y.iter_mut().zip(&self.tiles) {
-                (0..TILE).for_each(|n| y.0[n] += scaling.bias[n]);
+                *y = scaled(scaling.origin, &scaling.scale, &y.0);
             }
             return;
         }
-        for n in 0..count {
-            let column = if step.is_multiple_of(2) { n } else { count - 1 - n };
-            let (y, scaling) = (&mut y[column].0, &self.tiles[column]);
-            cpu.multiply(
-                &self.groups[column * x.len()..][..x.len()],
-                [x],
-                #[inline(always)]
-                |_, sums| {
-                    let mut outputs = scaling.outputs(sums);
-                    (0..TILE).for_each(|n| outputs[n] += y[n]);
-                    *y = outputs;
-                },
-            );
+        let (x, backwards) = (x[..self.inputs].as_chunks().0, step % 2 == 1);
+        let mut left = self.tiles.len();
+        while left > 0 {
+            let first = |count: usize| if backwards { left - count } else { self.tiles.len() - left };
+            left -= match left {
+                1 => self.add::<1>(cpu, first(1), x, backwards, y),
+                2 => self.add::<2>(cpu, first(2), x, backwards, y),
+                3 | 5 | 6 => self.add::<3>(cpu, first(3), x, backwards, y),
+                _ => self.add::<4>(cpu, first(4), x, backwards, y),
+            };
         }
+    }
+
+    /// Adds `TILES` tiles of outputs for one input, and gives their number.
+    #[inline(always)]
+    fn add<const TILES: usize>(
+        &self,
+        cpu: Cpu,
+        first: usize,
+        x: &[[u8; 4]],
+        backwards: bool,
+        y: &mut [Tile],
+    ) -> usize {
+        let (y, scalings) = (&mut y[first..][..TILES], &self.tiles[first..][..TILES]);
+        let mut tiles = [&self.groups[..]; TILES];
+        for (n, tile) in tiles.iter_mut().enumerate() {
+            *tile = self.tile(first + n);
+        }
+        cpu.multiply(
+            tiles,
+            [x],
+            backwards,
+            #[inline(always)]
+            |n, _, sums| y[n] = scaled(sums, &scalings[n].scale, &y[n].0),
+        );
+        TILES
+    }
+
+    #[inline(always)]
+    fn tile(&self, column: usize) -> &[Group] {
+        &self.groups[column * (self.inputs / 4)..][..self.inputs / 4]
     }
 }
 
-impl Scaling {
-    #[inline(always)]
-    fn apply<const ROWS: usize>(
-        &self,
-        cpu: Cpu,
-        tile: &[Group],
-        rows: [&[[u8; 4]]; ROWS],
-        y: &mut [Tile],
-        width: usize,
-    ) -> usize {
-        cpu.multiply(
-            tile,
-            rows,
-            #[inline(always)]
-            |row, sums| y[row * width] = Tile(self.outputs(sums)),
-        );
-        ROWS
+/// Writes one tile of outputs for `ROWS` inputs, and gives their number.
+#[inline(always)]
+fn write<const ROWS: usize>(
+    cpu: Cpu,
+    tile: &[Group],
+    (scale, offset): (&[f32; TILE], &[f32; TILE]),
+    (x, stride): (&[u8], usize),
+    (y, width): (&mut [Tile], usize),
+) -> usize {
+    let mut rows = [&[][..]; ROWS];
+    for (n, row) in rows.iter_mut().enumerate() {
+        *row = &x[n * stride..].as_chunks().0[..tile.len()];
     }
+    cpu.multiply(
+        [tile],
+        rows,
+        false,
+        #[inline(always)]
+        |_, row, sums| y[row * width] = scaled(sums, scale, offset),
+    );
+    ROWS
+}
 
-    #[inline(always)]
-    fn outputs(&self, sums: [i32; TILE]) -> [f32; TILE] {
-        let mut outputs = [0.0; TILE];
-        for (n, output) in outputs.iter_mut().enumerate() {
-            *output = (sums[n] - self.origin[n]) as f32 * self.scale[n] + self.bias[n];
-        }
-        outputs
+#[inline(always)]
+fn scaled(sums: [i32; TILE], scale: &[f32; TILE], offset: &[f32; TILE]) -> Tile {
+    let mut outputs = [0.0; TILE];
+    for (n, output) in outputs.iter_mut().enumerate() {
+        *output = sums[n] as f32 * scale[n] + offset[n];
     }
+    Tile(outputs)
 }
 
 /// A layer's outputs, a row for each input.
@@ -199,7 +251,7 @@ impl TryFrom<Stored> for Linear {
         let largest = weights.iter().fold(0, |most, w| w.unsigned_abs().max(most));
         require(largest <= WEIGHT_LIMIT as u8, "a weight's range")?;
 
-        let blank = Scaling { origin: [0; TILE], scale: [0.0; TILE], bias: [0.0; TILE] };
+        let blank = Scaling { origin: [0; TILE], scale: [0.0; TILE], bias: [0.0; TILE], offset: [0.0; TILE] };
         let mut tiles = vec![blank; outputs.div_ceil(TILE)];
         let mut groups = vec![Group([[0; 4]; TILE]); tiles.len() * inputs / 4];
         for (output, row) in weights.chunks_exact(inputs).enumerate() {
@@ -210,6 +262,7 @@ impl TryFrom<Stored> for Linear {
             tiles[tile].origin[lane] = row.iter().map(|&w| i32::from(w)).sum::<i32>() * i32::from(math::ZERO);
             tiles[tile].scale[lane] = scale[output];
             tiles[tile].bias[lane] = bias[output];
+            tiles[tile].offset[lane] = bias[output] - tiles[tile].origin[lane] as f32 * scale[output];
         }
         Ok(Linear { inputs, outputs, groups, tiles })
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::math::{self, sigmoid, tanh};
+use super::math::{self, gated, sigmoid};
 use super::morphemes::Added;
 use super::{Cpu, Linear, Tile, require};
 
@@ -51,28 +51,38 @@ impl BiLstm {
         states.resize((count + 1) * 2 * hidden, math::ZERO);
         for side in 0..2 {
             let layer = &self.input[side];
-            layer.apply(cpu, x, layer.inputs(), count, &mut scratch.gates);
+            layer.apply_beside(
+                Some(&self.recurrent[side]),
+                cpu,
+                (x, layer.inputs()),
+                count,
+                &mut scratch.gates,
+            );
             let cells = &mut scratch.cells;
             cells.clear();
             cells.resize(hidden, 0.0);
-            let mut previous = count;
-            for step in 0..count {
-                let position = if side == 0 { step } else { count - 1 - step };
-                let place = |position| (2 * position + side) * hidden;
-                let gates = &mut scratch.gates[position * hidden / LANES..][..hidden / LANES];
-                cpu.vectorise(
-                    #[inline(always)]
-                    || {
+            let place = |position| (2 * position + side) * hidden;
+            let tiles = hidden / LANES;
+            cpu.specialise(
+                #[inline(always)]
+                |cpu| {
+                    if let Some(added) = added {
+                        added.add_to(&mut scratch.gates, tiles, side);
+                    }
+                    let mut previous = count;
+                    for step in 0..count {
+                        let position = if side == 0 { step } else { count - 1 - step };
+                        let gates = &mut scratch.gates[position * tiles..][..tiles];
                         self.recurrent[side].add_step(cpu, &states[place(previous)..], step, gates);
-                        let gates: &mut [f32] = bytemuck::cast_slice_mut(gates);
-                        if let Some(added) = added {
-                            added.add_to(gates, position, side);
-                        }
-                        advance(gates, cells, &mut states[place(position)..][..hidden]);
-                    },
-                );
-                previous = position;
-            }
+                        advance(
+                            bytemuck::cast_slice_mut(gates),
+                            cells,
+                            &mut states[place(position)..][..hidden],
+                        );
+                        previous = position;
+                    }
+                },
+            );
         }
     }
 }
@@ -84,13 +94,13 @@ fn advance(gates: &mut [f32], cells: &mut [f32], state: &mut [u8]) {
     let ((i, f), (g, o)) = (first.split_at_mut(first.len() / 2), second.split_at_mut(second.len() / 2));
     let cells = cells.as_chunks_mut::<LANES>().0;
     for (i, g) in i.iter().zip(&mut *g) {
-        *g = each(|n| sigmoid(i[n]) * tanh(g[n]));
+        *g = each(|n| gated(i[n], g[n]));
     }
     for ((f, g), cell) in f.iter().zip(g).zip(&mut *cells) {
         *cell = each(|n| sigmoid(f[n]) * cell[n] + g[n]);
     }
     for ((o, cell), state) in o.iter().zip(cells).zip(state.as_chunks_mut().0) {
-        *state = each(|n| math::quantise(sigmoid(o[n]) * tanh(cell[n])));
+        *state = each(|n| math::quantise(gated(o[n], cell[n])));
     }
 }
 

@@ -8,17 +8,35 @@ pub const STEPS: f32 = 127.0;
 /// Added to a small number, this leaves it rounded in the low bits of the sum.
 pub(super) const ROUNDER: f32 = 12_582_912.0;
 
-/// A Padé approximant, within 0.0001 of the true function and never past ±1.
+/// `tanh(x * stretch) * height` as a numerator and a denominator. The coefficients are the minimax ones up
+/// to 4.2: within 0.0009 of the true function, a ninth of an activation's step, and never past ±1.
+#[inline(always)]
+fn curve(x: f32, stretch: f32, height: f32) -> (f32, f32) {
+    let (squared, lead) = (stretch * stretch, 0.080_143_21 * stretch * stretch * stretch * height);
+    let (a, b) = (0.998_491_3 * stretch * height / lead, 0.006_146_46 * squared * squared / lead);
+    let (c, d) = (0.409_693_8 * squared / lead, 1.0 / lead);
+    let x = x.clamp(-4.2 / stretch, 4.2 / stretch);
+    let s = x * x;
+    (x * (s + a), (b * s + c) * s + d)
+}
+
 #[inline(always)]
 pub fn tanh(x: f32) -> f32 {
-    let x = x.clamp(-4.97, 4.97);
-    let s = x * x;
-    x * (((s + 378.0) * s + 17325.0) * s + 135135.0) / (((28.0 * s + 3150.0) * s + 62370.0) * s + 135135.0)
+    let (over, under) = curve(x, 1.0, 1.0);
+    over / under
 }
 
 #[inline(always)]
 pub fn sigmoid(x: f32) -> f32 {
-    0.5 + 0.5 * tanh(0.5 * x)
+    let (over, under) = curve(x, 0.5, 0.5);
+    0.5 + over / under
+}
+
+/// `sigmoid(gate) * tanh(x)`, with one division.
+#[inline(always)]
+pub(super) fn gated(gate: f32, x: f32) -> f32 {
+    let (gate, x) = (curve(gate, 0.5, 1.0), curve(x, 1.0, 0.5));
+    (gate.0 + gate.1) * x.0 / (gate.1 * x.1)
 }
 
 /// Within one part in 100,000, for `x` clamped to ±60 so that the result is never 0 or infinite.

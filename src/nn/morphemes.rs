@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
+use super::cpu::TILE;
 use super::{Cpu, Embedding, Key, Linear, Tile, math, require};
 
 /// The most memory that a network's kept products take, among all threads.
@@ -75,11 +76,7 @@ impl Morphemes {
                 None => Cow::Owned(work_out()),
             })
         };
-        let added = Added(keys.as_flattened().iter().enumerate().map(product).collect());
-        // Touching every product now lets the reads from memory overlap.
-        let lines = added.0.iter().flatten().flat_map(|product| product.values.iter().step_by(64));
-        std::hint::black_box(lines.fold(0, |all, byte| all ^ byte));
-        added
+        Added(keys.as_flattened().iter().enumerate().map(product).collect())
     }
 
     fn product(&self, cpu: Cpu, row: (u32, f32), end: usize, scratch: &mut Scratch) -> Product {
@@ -107,13 +104,18 @@ impl Morphemes {
 }
 
 impl Added<'_> {
-    /// Adds to one direction's gates at a position.
+    /// Adds to one direction's gates, of which each position has a row of `tiles`.
     #[inline(always)]
-    pub(super) fn add_to(&self, gates: &mut [f32], position: usize, side: usize) {
-        for product in self.0.get(2 * position..2 * position + 2).unwrap_or_default().iter().flatten() {
-            let (values, scale) = (&product.values[side * gates.len()..], product.scale);
-            for (gate, &value) in gates.iter_mut().zip(values) {
-                *gate += f32::from(value) * scale;
+    pub(super) fn add_to(&self, gates: &mut [Tile], tiles: usize, side: usize) {
+        for (gates, products) in gates.chunks_exact_mut(tiles).zip(self.0.chunks(2)) {
+            for product in products.iter().flatten() {
+                let (values, scale) = (&product.values.as_chunks::<TILE>().0[side * tiles..], product.scale);
+                for (gates, &values) in gates.iter_mut().zip(values) {
+                    let gates: &mut [f32; TILE] = bytemuck::cast_mut(gates);
+                    for n in 0..TILE {
+                        gates[n] += f32::from(values[n]) * scale;
+                    }
+                }
             }
         }
     }
