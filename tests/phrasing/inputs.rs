@@ -110,6 +110,19 @@ fn markdown_is_spoken_without_its_markup() {
         ("| Name | Age |\n|---|--:|\n| Ann | 7 |", "Name — Age \n\nAnn — 7 "),
         ("2 * 3 in snake_case [sic] &amp; \\* <b>C#</b> is #1", "2 * 3 in snake_case [sic] & * C# is #1"),
         ("**注意：**请看[这里](a)。", "注意：请看这里。"),
+        ("1. ```sh\n   ls\n   ```\n2. **Look**", "ls\n\nLook"),
+        ("````\n```\n*a*\n````\n*b*", "```\n\n*a*\n\nb"),
+        ("How many?\n\n42.\n", "How many?\n\n42.\n"),
+        ("1984. A year", "1984. A year"),
+        ("1.", "1."),
+        ("1. Mix\n\nSlowly.\n\n2. Bake", "Mix\n\nSlowly.\n\nBake"),
+        ("So 2*3*4, x**2 + y**2, `5**6**7` or 10<sup>6</sup>", "So 2*3*4, x**2 + y**2, 5**6**7 or 10^6"),
+        ("2*x*3, step 1**Mix** and 2024**年**", "2*x*3, step 1Mix and 2024年"),
+        ("- > 5 mg\n- >= 3\n- > Quoted", "> 5 mg\n\n>= 3\n\nQuoted"),
+        ("It rains [1][2][3] on a[i][j]. Press #", "It rains [1][2][3] on a[i][j]. Press #"),
+        ("[Ann]: Hello.\n\n[a]: example.net\n", "[Ann]: Hello.\n\n"),
+        ("<p>One</p><P>two<BR>for <your name></P>", "One two for your name "),
+        ("Name | Age\n--|--\nAl | 2\nBo | 4\n\nOn", "Name | Age\n\nAl — 2\n\nBo — 4\n\nOn"),
     ] {
         assert_eq!(Markdown::spoken(markdown), spoken);
     }

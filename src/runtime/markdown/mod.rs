@@ -3,7 +3,9 @@
 //! A CommonMark parser wants whole blocks, and a voice cannot wait for the end of a paragraph. So the start
 //! of each line is read here, and pulldown-cmark reads the inline markup, a closed span at a time.
 
-use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser};
+mod inline;
+
+use inline::Inline;
 
 /// Text is held back no longer than this for a span or a line's start to be complete.
 const LONGEST_SPAN: usize = 512;
@@ -36,10 +38,13 @@ pub struct Markdown {
     start: String,
     /// Inline text whose markup may still be open.
     span: String,
-    /// The character that opened the code fence, inside one.
-    fence: Option<char>,
+    /// The character and the length of the fence that opened the code block, inside one.
+    fence: Option<(char, usize)>,
     in_paragraph: bool,
     in_list: bool,
+    in_table: bool,
+    /// The number of the latest numbered item.
+    counter: u32,
     after_return: bool,
     /// The last character of the source before `span`, and the last one spoken.
     before_span: Option<char>,
@@ -87,7 +92,7 @@ impl Markdown {
         if self.line == Line::Starting {
             self.read_start(true, out);
         }
-        if std::mem::take(&mut self.line) == Line::Prose {
+        if self.line == Line::Prose {
             // A backslash at the end asks for a line break.
             if self.span.ends_with('\\') && !self.span.ends_with("\\\\") {
                 self.span.pop();
@@ -102,6 +107,7 @@ impl Markdown {
         } else {
             self.end_paragraph(out);
         }
+        self.line = Line::Starting;
     }
 
     fn end_paragraph(&mut self, out: &mut String) {
@@ -121,12 +127,15 @@ impl Markdown {
     fn read_start(&mut self, is_whole: bool, out: &mut String) {
         let Some((line, is_item, content)) = self.classify(is_whole) else { return };
         let start = std::mem::take(&mut self.start);
-        if let Some(mark) = fence(&start) {
-            self.fence = match self.fence {
-                None if line == Line::Silent => Some(mark),
-                open => open.filter(|&open| open != mark),
-            };
+        if let Some((opening, _)) = fence(&start[content..]).filter(|_| line == Line::Silent) {
+            self.fence = self.fence.xor(Some(opening));
         }
+        let counter = start[..content].split(|c: char| !c.is_ascii_digit()).find_map(|n| n.parse().ok());
+        self.counter = counter.unwrap_or(self.counter);
+        self.in_table = match line {
+            Line::Silent => start.contains('|') && start.contains('-'),
+            _ => self.in_table && line == Line::TableRow,
+        };
         if is_item || line != Line::Prose {
             self.end_paragraph(out);
         }
@@ -140,8 +149,9 @@ impl Markdown {
     fn classify(&self, is_whole: bool) -> Option<(Line, bool, usize)> {
         let start = self.start.as_str();
         let only = |marks: &str, text: &str| text.chars().all(|c| marks.contains(c));
-        if let Some(open) = self.fence {
-            let closes = fence(start) == Some(open);
+        if let Some((mark, length)) = self.fence {
+            let closes = fence(start)
+                .is_some_and(|(found, rest)| found.0 == mark && found.1 >= length && rest.trim().is_empty());
             let may_close = only(" \t>`~", start) && !is_whole;
             return (!may_close).then_some((if closes { Line::Silent } else { Line::Code }, false, 0));
         }
@@ -151,17 +161,32 @@ impl Markdown {
         }
         let (mut rest, mut is_item) = (start, false);
         loop {
-            rest = rest.trim_start_matches([' ', '\t', '>']);
+            rest = rest.trim_start_matches([' ', '\t']);
+            if let Some(quoted) = rest.strip_prefix('>') {
+                if quoted.trim().is_empty() && !is_whole {
+                    return None;
+                }
+                // `>= 3`, `>3` and an item `> 3` compare, and quote nothing.
+                let figure = if is_item { quoted.trim_start() } else { quoted };
+                if !figure.starts_with(|c: char| c == '=' || c.is_ascii_digit()) {
+                    rest = quoted;
+                    continue;
+                }
+            }
             let (first, after) = rest.split_once([' ', '\t']).unwrap_or((rest, ""));
             let is_complete = is_whole || first.len() < rest.len();
             let content = start.len() - rest.len();
-            let number = first
-                .strip_suffix(['.', ')'])
-                .filter(|n| (1..10).contains(&n.len()) && only("0123456789", n));
-            // In wrapped prose a line may start with a year; only `1.` starts a list there.
-            let is_counter = number.is_some_and(|number| number == "1" || self.in_list || !self.in_paragraph);
+            let number = first.strip_suffix(['.', ')']).filter(|n| only("0123456789", n));
+            // A line may start with a year or an answer. A list starts at 0 or 1, or counts on.
+            let is_counter = number.and_then(|number| number.parse::<u32>().ok()).is_some_and(|number| {
+                number == 1
+                    || self.in_list
+                    || (!self.in_paragraph && (number == 0 || number - 1 == self.counter))
+            });
             let line = match first {
                 _ if !is_complete && only("-*+#.)0123456789`~", first) => return None,
+                // With nothing after it, the number is all that there is to say.
+                _ if is_counter && after.trim().is_empty() => is_whole.then_some(Line::Prose)?,
                 _ if matches!(first, "-" | "*" | "+") || is_counter => {
                     (rest, is_item) = (after, true);
                     continue;
@@ -170,10 +195,9 @@ impl Markdown {
                     return Some((Line::Heading, is_item, start.len() - after.len()));
                 }
                 _ if fence(rest).is_some() && !is_whole => return None,
-                _ if fence(rest).is_some_and(|mark| !rest.trim_start_matches(mark).contains('`')) => {
-                    Line::Silent
-                }
+                _ if fence(rest).is_some_and(|(_, info)| !info.contains('`')) => Line::Silent,
                 _ if rest.starts_with('|') => return Some((Line::TableRow, is_item, content + 1)),
+                _ if self.in_table && !is_item => Line::TableRow,
                 _ if rest.starts_with('[') => match rest.split_once(']') {
                     None | Some((_, "")) if !is_whole => return None,
                     Some(("[ " | "[x" | "[X", _)) if is_item => {
@@ -183,10 +207,7 @@ impl Markdown {
                         return Some((Line::Prose, true, content + note.len() + 2));
                     }
                     Some((_, text)) if text.starts_with(':') && !self.in_paragraph && !is_item => {
-                        let mut words = text[1..].split_whitespace();
-                        let is_link = words.next().is_some_and(|target| target.contains(['/', '.', '#']))
-                            && words.next().is_none_or(|title| title.starts_with(['"', '\'', '(']));
-                        match (is_whole, is_link) {
+                        match (is_whole, is_target(&text[1..])) {
                             (false, _) => return None,
                             (true, true) => Line::Silent,
                             (true, false) => Line::Prose,
@@ -229,17 +250,15 @@ impl Markdown {
         let span = self.span.trim_end();
         let is_glued = self.before_span.is_some_and(|c| c.is_ascii_alphanumeric());
         // The hashes that may close a heading.
-        let is_hashes = !is_glued && span.chars().all(|c| c == '#');
-        let text = if is_hashes && forced { String::new() } else { inline_text(span, is_glued) };
-        if self.span.is_empty() || (!forced && (is_hashes || is_open(&text))) {
+        let is_hashes = self.line == Line::Heading && !is_glued && span.chars().all(|c| c == '#');
+        let text = if is_hashes { Inline::default() } else { Inline::read(span, self.before_span) };
+        if self.span.is_empty() || (!forced && (is_hashes || text.is_open())) {
             return;
         }
         let spaced = span.len() < self.span.len();
         self.before_span = self.span.chars().next_back();
         self.span.clear();
-        // CommonMark misses emphasis that closes between punctuation and a letter, as it often does in Chinese.
-        let text = if text.matches("**").count().is_multiple_of(2) { text.replace("**", "") } else { text };
-        text.chars().chain(spaced.then_some(' ')).for_each(|c| self.speak(c, out));
+        text.spoken().chars().chain(spaced.then_some(' ')).for_each(|c| self.speak(c, out));
     }
 
     /// Adds a character to the spoken text. A tab is the border of a table's cell.
@@ -258,42 +277,17 @@ impl Markdown {
     }
 }
 
-/// The character of the code fence with which a line starts.
-fn fence(line: &str) -> Option<char> {
+/// The character and the length of the code fence with which a line starts, and what follows it.
+fn fence(line: &str) -> Option<((char, usize), &str)> {
     let line = line.trim_start_matches([' ', '\t', '>']);
-    ["```", "~~~"].iter().find(|fence| line.starts_with(*fence)).and_then(|fence| fence.chars().next())
+    let mark = line.chars().next().filter(|c| matches!(c, '`' | '~'))?;
+    let rest = line.trim_start_matches(mark);
+    (line.len() - rest.len() >= 3).then_some(((mark, line.len() - rest.len()), rest))
 }
 
-/// The text of some inline Markdown. `is_glued` says that it follows a letter.
-fn inline_text(span: &str, is_glued: bool) -> String {
-    // A letter in front keeps the span from being read as the start of a block.
-    let (lead, source) = if is_glued { ("x", format!("x{span}")) } else { ("x ", format!("x {span}")) };
-    let is_reference =
-        |link: BrokenLink| (link.link_type != LinkType::Shortcut).then(|| ("".into(), "".into()));
-    let options = Options::ENABLE_STRIKETHROUGH | Options::ENABLE_OLD_FOOTNOTES;
-    let mut text = String::new();
-    for event in Parser::new_with_broken_link_callback(&source, options, Some(is_reference)) {
-        match event {
-            Event::Text(words) | Event::Code(words) => text.push_str(&words),
-            Event::InlineHtml(tag) if tag.starts_with("<br") => text.push(' '),
-            _ => {}
-        }
-    }
-    text.get(lead.len()..).unwrap_or("").to_owned()
-}
-
-/// Whether text still holds a mark that more text could make into markup.
-fn is_open(text: &str) -> bool {
-    let mut previous = ' ';
-    let opens = text.chars().zip(text.chars().skip(1)).any(|(c, next)| {
-        let is_free = !std::mem::replace(&mut previous, c).is_ascii_alphanumeric();
-        match c {
-            '*' | '_' => is_free && !next.is_whitespace(),
-            '~' => next == '~',
-            '<' => next.is_ascii_alphabetic() || next == '!',
-            ']' => matches!(next, '(' | '['),
-            _ => false,
-        }
-    });
-    opens || text.contains('`') || text.rfind('[') > text.rfind(']')
+/// Whether what follows `[label]:` is a link's target, and not a line of dialogue.
+fn is_target(text: &str) -> bool {
+    let mut words = text.split_whitespace();
+    words.next().is_some_and(|target| target.trim_end_matches('.').contains(['/', '.', '#']))
+        && words.next().is_none_or(|title| title.starts_with(['"', '\'', '(']))
 }
