@@ -18,6 +18,13 @@ impl Splitter {
             // Thai has no full stop, but it abbreviates with dots.
             let is_thai = word.form.starts_with(|c| matches!(c, 'ก'..='ไ'));
             is_thai && (gap == "." || word.form.chars().all(script::is_thai_consonant))
+        } else if word.kind == Kind::Number && self.orthography.ordinals {
+            // The dot of a list's counter stays punctuation, and a year may end a sentence.
+            let is_ordinal = word.form.len() <= 3 && !before.is_empty() && !opens;
+            let in_date = next.kind == Kind::Number && word.form.len() <= 4;
+            (is_ordinal || in_date)
+                && word.form.bytes().all(|b| b.is_ascii_digit())
+                && !gap.contains(gap::is_line_end)
         } else if listed.contains(Listed::BEFORE_NUMBER) && next.kind == Kind::Number {
             true
         } else if listed.contains(Listed::TITLE)
@@ -38,7 +45,13 @@ impl Splitter {
                 listed.contains(Listed::OPENER) && before.last().is_some_and(|word| !is_capital(word));
             let is_glued = before.last().is_some_and(|before| !before.space && before.punct.is_empty());
             let initials = text[next.span.end..].starts_with('.');
-            !opens && !is_glued && is_capital(word) == is_capital(next) && (!is_word || initials)
+            // A row of single letters may mix its cases: `z. B.`
+            let in_row = (initials && next.form.chars().count() == 1 && next.kind == Kind::Letters)
+                || before
+                    .last()
+                    .is_some_and(|before| before.span.len() == 2 && text[..before.span.end].ends_with('.'));
+            let is_initial = is_capital(word) == is_capital(next) && (!is_word || initials);
+            !opens && !is_glued && (is_initial || in_row)
         } else {
             word.kind == Kind::Letters && word.form.contains('.') && !opens
         };

@@ -50,9 +50,9 @@ pub(super) fn ends_paragraph(gap: &str) -> bool {
 
 fn kind(c: char) -> Punct {
     match c {
-        ',' | '，' | '、' | '､' | '﹐' | '،' | '၊' => Punct::COMMA,
-        ';' | '；' | '؛' | '\u{387}' => Punct::SEMICOLON,
-        ':' | '：' => Punct::COLON,
+        ',' | '，' | '、' | '､' | '﹐' | '،' | '၊' | '፣' | '՝' => Punct::COMMA,
+        ';' | '；' | '؛' | '\u{387}' | '፤' | '།' => Punct::SEMICOLON,
+        ':' | '：' | '፥' | '፦' => Punct::COLON,
         '-' | '‐' | '‑' | '‒' | '–' | '—' | '―' | '─' | '－' => Punct::DASH,
         '…' | '⋯' | '‥' => Punct::ELLIPSIS,
         '(' | '[' | '{' | '（' | '［' | '｛' | '【' | '〔' => Punct::OPEN,
@@ -60,8 +60,10 @@ fn kind(c: char) -> Punct {
         '"' | '\'' | '`' | '‘'..='‟' | '«' | '»' | '‹' | '›' | '〈'..='』' | '＂' => {
             Punct::QUOTE
         }
-        '.' | '。' | '．' | '｡' | '।' | '॥' | '۔' | '։' | '።' | '။' | '។' => Punct::PERIOD,
-        '?' | '？' | '؟' | '\u{37e}' | '⁇' | '⁈' | '⁉' | '‽' => Punct::QUESTION,
+        '.' | '。' | '．' | '｡' | '।' | '॥' | '۔' | '։' | '።' | '။' | '។' | '༎' => {
+            Punct::PERIOD
+        }
+        '?' | '？' | '؟' | '\u{37e}' | '⁇' | '⁈' | '⁉' | '‽' | '፧' => Punct::QUESTION,
         '!' | '！' | '‼' => Punct::EXCLAMATION,
         _ => Punct::empty(),
     }
@@ -70,6 +72,8 @@ fn kind(c: char) -> Punct {
 /// The kinds of punctuation in some text.
 pub(super) fn punct(gap: &str, orthography: &Orthography) -> Punct {
     let (mut found, mut dots) = (Punct::empty(), 0);
+    let is_comma =
+        |c: char| !c.is_whitespace() && orthography.comma.as_ref().is_some_and(|own| own.contains(c));
     for c in gap.chars() {
         found |= match c {
             '.' => {
@@ -79,6 +83,7 @@ pub(super) fn punct(gap: &str, orthography: &Orthography) -> Punct {
             _ if Some(c) == orthography.question_mark => Punct::QUESTION,
             // Where `;` asks a question, the raised dot does its work.
             '·' if orthography.question_mark == Some(';') => Punct::SEMICOLON,
+            _ if kind(c).is_empty() && is_comma(c) => Punct::COMMA,
             _ => kind(c),
         };
     }

@@ -177,7 +177,7 @@ fn run(text: &str, from: usize) -> usize {
                 return from + offset;
             };
             let joins = match c {
-                '.' | ',' | ':' | '/' | '~' | '–' | '～' | '∼' | '．' | '：' | '⁄' | '٫' | '٬'
+                '.' | ',' | ':' | '/' | '~' | '–' | '～' | '∼' | '．' | '：' | '⁄' | '٫' | '٬' | '·'
                 | '\u{202f}' | '\u{2009}'
                     if class(next) == Class::Digit =>
                 {
@@ -191,6 +191,27 @@ fn run(text: &str, from: usize) -> usize {
                         && is_cased(previous)
                         && is_cased(next)
                         && (short == 0 || (short == 1 && closed))
+                }
+                // No number starts with 0, so this is no list.
+                '，' => {
+                    class(previous) == Class::Digit
+                        && next == '0'
+                        && ahead.take(2).all(|c| c.is_ascii_digit())
+                }
+                // Greek writes one word with a comma: ό,τι.
+                ',' => {
+                    let rest: String = std::iter::once(next).chain(ahead.take(2)).collect();
+                    let rest = rest.strip_prefix("τι").or(rest.strip_prefix("ΤΙ"));
+                    letters == 1
+                        && rest.is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+                        && text[..offset + from].starts_with(['ό', 'Ό', 'ο', 'Ο', '\u{1f79}'])
+                }
+                // An ending on an abbreviation or a number, in Finnish or Swedish: EU:ssa.
+                ':' => {
+                    let ending = ahead.take(4).take_while(|c| c.is_lowercase()).count();
+                    (previous.is_uppercase() || previous.is_ascii_digit())
+                        && next.is_lowercase()
+                        && ending < 4
                 }
                 '_' | '&' => true,
                 _ => {

@@ -28,8 +28,10 @@ pub struct Orthography {
     pub inside: bool,
     /// The mark that asks a question, where it is not `?` (Greek `;`).
     pub question_mark: Option<char>,
-    /// What `--to punctuated` adds at a break; `,` if left out.
+    /// The language's comma, which `--to punctuated` adds at a break; `,` if left out.
     pub comma: Option<String>,
     /// Whether a final written `e` is usually silent, for counting syllables.
     pub silent_e: bool,
+    /// Whether a dot after a number makes an ordinal or a date of it (`3. Mai`), and ends no sentence.
+    pub ordinals: bool,
 }

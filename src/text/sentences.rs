@@ -2,7 +2,7 @@
 
 use super::script::{Class, class};
 use super::splitter::{opens_quote, own_apostrophe};
-use super::{Given, Juncture, LONGEST_WORD, Sentence, Splitter, Word, gap, lexer};
+use super::{Given, Juncture, Kind, LONGEST_WORD, Sentence, Splitter, Word, gap, lexer};
 
 /// A run of more words than this is cut into sentences marked `open` and `continued`.
 pub const LONGEST_SENTENCE: usize = 200;
@@ -54,14 +54,31 @@ impl<'a> Sentences<'a> {
             .strip_prefix('.')
             .is_some_and(|rest| !rest.starts_with(|c| c == '.' || class(c) == Class::Mark));
         let abbreviates = has_dot && splitter.abbreviates(text, seen, gap, next);
-        let own =
-            if abbreviates { 1 } else { own_apostrophe(text, &seen[last], quoted, Some(next.span.start)) };
+        // A short bracket that is glued to a word is part of it: `401(k)`, `student(s)`.
+        let is_enclosed = |word: &Word| {
+            let outside = text[..word.span.start].strip_suffix('(');
+            outside.is_some_and(|outside| outside.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ')'))
+                && word.span.len() <= 2
+                && text[word.span.end..].starts_with(')')
+        };
+        let is_number = seen[last].kind == Kind::Number;
+        let own = match gap.as_bytes() {
+            // A round price: `100.-`.
+            [b'.', b'-', b' ', ..] if is_number => 2,
+            _ if abbreviates || is_enclosed(&seen[last]) => 1,
+            _ => own_apostrophe(text, &seen[last], quoted, Some(next.span.start)),
+        };
         seen[last].span.end += own;
         let gap = &gap[own..];
+        if gap == "(" && is_enclosed(next) {
+            return Some(true);
+        }
         *quoted |= opens_quote(gap);
         let bound = splitter.read_gap(gap, &mut seen[last], next);
-        // The letters of a Thai abbreviation stay together.
-        let bound = bound || (abbreviates && gap.is_empty() && text[next.span.end..].starts_with('.'));
+        // The letters of a Thai abbreviation stay together, as do the numbers of a date.
+        let is_thai = gap.is_empty() && text[next.span.end..].starts_with('.');
+        let is_date = is_number && next.kind == Kind::Number && gap == " ";
+        let bound = bound || (abbreviates && (is_thai || is_date));
         (!splitter.ends(text, start, seen, gap, next)).then_some(bound)
     }
 }

@@ -145,6 +145,13 @@ impl Splitter {
         self.listed.get(&word.form).copied().unwrap_or_default()
     }
 
+    /// The words that the front end makes of one token: `do` and `n't`.
+    pub fn words_of(&self, token: &str) -> Vec<Word> {
+        let mut words = Vec::new();
+        self.push_token(token, 0..token.len(), lexer::kind(token), &mut words);
+        words
+    }
+
     /// Adds the words of one token: itself, or its hyphenated parts and clitics.
     pub(super) fn push_token(&self, text: &str, mut span: Range<usize>, kind: Kind, words: &mut Vec<Word>) {
         if kind == Kind::Letters && span.len() <= 2 && !self.clitics.is_empty() {

@@ -1,6 +1,6 @@
 //! Sentences, words, punctuation and syllables from raw text.
 
-use rulec::text::{Kind, LONGEST_SENTENCE, Punct, Sentence, Word};
+use rulec::text::{Kind, LONGEST_SENTENCE, Orthography, Punct, Sentence, Splitter, Word};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::pack;
@@ -48,6 +48,8 @@ fn sentences_end_where_a_reader_ends_them() {
         ("ko", "비가 온다. ‖\"집에 가자!\"라고 그가 말했다. ‖\"좋아.\" 하고 답했다."),
         ("zh", "他说：“走吧。”‖“好！”‖价格是3.5元。‖真的吗？"),
         ("el", "Τι ώρα είναι; ‖Ο δρ. Νικολάου ήρθε το 300 π.Χ. στην πόλη· έφυγε νωρίς."),
+        ("th", "ค่าเข้า 50.- ต่อคน"),
+        ("ko", "접수는 2031. 4. 9. 마감한다. ‖늦지 마라."),
         ("th", "เขามาเมื่อ พ.ศ. 2540 และกลับบ้าน"),
     ] {
         let expected: Vec<&str> = marked.split('‖').map(str::trim).collect();
@@ -71,6 +73,14 @@ fn words_are_cut_as_the_treebanks_cut_them() {
         ("en", "open /etc/hosts or C:\\Temp\\a.txt with R&D", "open /etc/hosts or C:\\Temp\\a.txt with R&D"),
         ("en", "hi 👩🏽‍🚀 🇬🇷 1️⃣ there", "hi 👩🏽‍🚀 🇬🇷 1️⃣ there"),
         ("ko", "하루 2회 0.5~1.5 mg을 '약'이라고 (물)과", "하루 2회 0.5~1.5 mg을 약+이라고 물+과"),
+        (
+            "en",
+            "tell the owner(s) of f(x), not (b) or me(an ally)",
+            "tell the owner+s) of f+x) not b or me an ally",
+        ),
+        ("ko", "3·1 운동은 1919. 3. 1. 일어났다", "3·1 운동은 1919.+3.+1. 일어났다"),
+        ("el", "Φέρε ό,τι βρεις,τι λες", "Φέρε ό,τι βρεις τι λες"),
+        ("zh", "共2，000或100，200", "共 2，000 或 100 200"),
         ("zh", "请用USB-C充电。", "请 用 USB-C 充 电"),
         ("el", "Πήγε στην αγορά απ' το πρωί με 3,20", "Πήγε σ+την αγορά απ' το πρωί με 3,20"),
         ("th", "เด็กๆ กินน้ำ", "เด็ก+ๆ กิ น น้ำ"),
@@ -78,6 +88,17 @@ fn words_are_cut_as_the_treebanks_cut_them() {
     ] {
         assert_eq!(spelled(code, text), expected);
     }
+}
+
+#[test]
+fn a_new_language_declares_its_own_marks() {
+    let openers = vec!["Der".to_owned()];
+    let own = Orthography { ordinals: true, openers, comma: Some("⹁".into()), ..Orthography::default() };
+    let sentences = Splitter::new(&own).split("Am 3. Mai kam z. B. der 2. Der Rest⹁ EU:ssa፣ nie");
+    assert_eq!(sentences.len(), 2);
+    assert_eq!(sentences[0].text, "Am 3. Mai kam z. B. der 2.");
+    let found: Vec<_> = sentences[1].words.iter().map(|word| (word.form.as_str(), word.punct)).collect();
+    assert_eq!(found[1..3], [("rest", Punct::COMMA), ("eu:ssa", Punct::COMMA)]);
 }
 
 #[test]
