@@ -1,69 +1,75 @@
-"""Words a second through the Rust, C and Python interfaces, one sentence a call; and the work of a pushed word.
+#!/usr/bin/env python3
+"""Time the Rust, C and Python calls side by side, in every language.
 
-    cargo build --release --example timing
-    cargo rustc --release --lib --features capi --crate-type cdylib
-    pip install .
-    python benches/bindings.py target/release en.pack CORPUS.jsonl.gz
+    benches/bindings.py target/release/rulec ../shared
 
-Each figure is the best of several runs of a whole process, in CPU time, less that of a run on no text.
+`speed.py --all` runs it too. It builds the three libraries first, which takes some minutes.
 """
 
-import argparse
-import gzip
 import json
-import statistics
-import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
-from measure import timed
+from commands import CORPORA, corpus_lines
+from measure import main, output_of, timed
 
 ROOT = Path(__file__).resolve().parents[1]
+BUILD = ROOT / "target/release"
+RUNS = 3
 PYTHON = """
-import rulec, sys
-phrase = rulec.load(sys.argv[1]).phrase
-for line in open(sys.argv[2], encoding="utf-8").read().splitlines():
-    phrase(line).breaks
+import sys
+site, pack, call, file = sys.argv[1:]
+sys.path.insert(0, site)
+import rulec
+phraser = rulec.load(pack)
+make = {
+    "breaks": lambda line: phraser.phrase(line).breaks,
+    "ssml": lambda line: phraser.phrase(line).ssml(),
+    "chunks": lambda line: phraser.phrase(line).chunks(),
+    "push": phraser.stream().push,
+}[call]
+for line in open(file, encoding="utf-8"):
+    make(line.rstrip("\\n"))
 """
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("build", type=Path, help="the folder with librulec.so and examples/timing")
-    parser.add_argument("pack", type=Path)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--runs", type=int, default=5)
-    args = parser.parse_args()
+def programs(work: Path) -> list[list[str | Path]]:
+    """The commands that make the calls in Rust, C and Python."""
+    runtime: list[str | Path] = ["--quiet", "--release", "--no-default-features", "--manifest-path", ROOT / "Cargo.toml"]
+    output_of(sys.executable, "-m", "pip", "install", "--quiet", "--target", work / "site", ROOT)
+    output_of("cargo", "build", *runtime, "--example", "timing")
+    output_of("cargo", "rustc", *runtime, "--lib", "--features", "capi", "--crate-type", "cdylib")
+    link = [f"-I{ROOT}/include", f"-L{BUILD}", "-lrulec", f"-Wl,-rpath,{BUILD}"]
+    output_of("cc", "-O2", ROOT / "benches/timing.c", *link, "-o", work / "timing")
+    return [[BUILD / "examples/timing"], [work / "timing"], [sys.executable, "-c", PYTHON, work / "site"]]
 
-    with gzip.open(args.corpus, "rt", encoding="utf-8") as corpus:
-        text = "".join(json.loads(line)["text"] + "\n" for line in corpus)
-    words, build = len(text.split()), args.build.resolve()
-    with tempfile.TemporaryDirectory() as folder:
-        sentences, empty, c = (Path(folder, name) for name in ("sentences", "empty", "timing"))
-        sentences.write_text(text, encoding="utf-8")
-        empty.touch()
-        link = [f"-I{ROOT}/include", f"-L{build}", "-lrulec", f"-Wl,-rpath,{build}"]
-        subprocess.run(["cc", "-O2", str(ROOT / "benches/timing.c"), *link, "-o", str(c)], check=True)
-        rust = build / "examples/timing"
-        commands: dict[str, list[str | Path]] = {"Rust": [rust], "C": [c], "Python": [sys.executable, "-c", PYTHON]}
-        times: dict[tuple[str, Path], list[float]] = {}
-        for _ in range(args.runs):
-            for name, command in commands.items():
-                for path in (sentences, empty):
-                    times.setdefault((name, path), []).append(timed(*command, args.pack, path, runs=1).cpu)
-        speeds = {name: words / (min(times[name, sentences]) - min(times[name, empty])) for name in commands}
-        for name, speed in speeds.items():
-            print(f"{name:7} {speed:10,.0f} words/s {speed / speeds['Rust']:5.0%}")
 
-        pushed = subprocess.run([rust, args.pack, sentences, "stream"], check=True, capture_output=True).stdout
-        each = [1000 * float(seconds) for seconds in pushed.split()]
-        cpu = 1000 * timed(rust, args.pack, sentences, "stream", runs=1).cpu / len(each)
-        median, slow = statistics.median(each), statistics.quantiles(each, n=100)[-1]
-        print(
-            f"a pushed word: {cpu:.2f} ms of CPU; by the clock, median {median:.2f} ms, 99th percentile {slow:.2f} ms"
-        )
+def cases(texts: list[str]) -> dict[str, tuple[str, list[str]]]:
+    """For each row of the table, its call and the text of each time that it is made."""
+    whole = " ".join(texts)
+    return {
+        "Load, and one sentence": ("breaks", texts[:1]),
+        "Breaks, an utterance a call": ("breaks", texts),
+        "Breaks, all in one call": ("breaks", [whole]),
+        "SSML, an utterance a call": ("ssml", texts),
+        "Chunks, an utterance a call": ("chunks", texts),
+        "A tenth streamed, 4 characters a push": ("push", [whole[n : n + 4] for n in range(0, len(whole) // 10, 4)]),
+    }
+
+
+def report(rulec: Path, shared: Path, work: Path) -> None:
+    commands, pack, file = programs(work), work / "timed.pack", work / "lines.txt"
+    rows: dict[str, list[str]] = {}
+    for code in CORPORA:
+        output_of(rulec, "build", "--lang", code, "-o", pack)
+        for name, (call, lines) in cases([json.loads(line)["text"] for line in corpus_lines(shared, code)]).items():
+            file.write_text("\n".join(lines), "utf-8")
+            runs = [[timed(*command, pack, call, file, runs=1).cpu for command in commands] for _ in range(RUNS)]
+            rows.setdefault(name, []).append(" / ".join(f"{1000 * min(each):,.0f}" for each in zip(*runs, strict=True)))
+    print("| Call |", " | ".join(CORPORA), "|\n|---" + "|---" * len(CORPORA) + "|")
+    for name, cells in rows.items():
+        print(f"| {name} |", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(__doc__, report)

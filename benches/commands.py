@@ -6,14 +6,12 @@
 `speed.py --all` runs it too. Figures are CPU time of the whole process.
 """
 
-import argparse
 import json
 import shutil
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from measure import lines_of, output_of, peak_mb, timed
+from measure import lines_of, main, output_of, peak_mb, timed
 
 CORPORA = {
     "en": "helsinki-may2019",
@@ -67,14 +65,19 @@ def write_inputs(rulec: Path, code: str, lines: list[str], stem: Path) -> None:
         Path(f"{stem}.{ending}").write_bytes(output_of(rulec, "phrase", "--lang", code, "--to", kind, f"{stem}.{source}"))
 
 
+def corpus_lines(shared: Path, code: str) -> list[str]:
+    """The first utterances of a language's corpus. The Korean one is short, so it is repeated."""
+    lines, letters = [], 0
+    for line in 20 * lines_of(shared, f"{code}/breaks/{CORPORA[code]}/train"):
+        if letters < LETTERS:
+            lines.append(line)
+            letters += len(json.loads(line)["text"])
+    return lines
+
+
 def commands(rulec: Path, shared: Path, work: Path) -> None:
-    for code, corpus in CORPORA.items():
-        # The Korean corpus is short, so it is repeated.
-        lines, letters = [], 0
-        for line in 20 * lines_of(shared, f"{code}/breaks/{corpus}/train"):
-            if letters < LETTERS:
-                lines.append(line)
-                letters += len(json.loads(line)["text"])
+    for code in CORPORA:
+        lines = corpus_lines(shared, code)
         write_inputs(rulec, code, [line for line in lines if json.loads(line)["breaks"]][:1], work / f"{code}-one")
         write_inputs(rulec, code, lines, work / f"{code}-all")
 
@@ -132,14 +135,5 @@ def report(rulec: Path, shared: Path, work: Path) -> None:
     scaling(rulec, work)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("rulec", type=Path)
-    parser.add_argument("shared", type=Path, help="the folder with data/")
-    args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as work:
-        report(args.rulec, args.shared, Path(work))
-
-
 if __name__ == "__main__":
-    main()
+    main(__doc__, report)

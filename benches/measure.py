@@ -1,9 +1,12 @@
 """What the benchmarks share: running a command, and what it costs."""
 
+import argparse
 import gzip
 import resource
 import subprocess
+import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,3 +40,13 @@ def peak_mb(*command: str | Path) -> float:
 def lines_of(shared: Path, name: str) -> list[str]:
     """The lines of a JSONL corpus of the data folder."""
     return gzip.decompress((shared / "data" / f"{name}.jsonl.gz").read_bytes()).decode().splitlines()
+
+
+def main(description: str, report: Callable[[Path, Path, Path], None]) -> None:
+    """Run a report on the command and the data folder that the arguments name, with a folder to work in."""
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("rulec", type=Path)
+    parser.add_argument("shared", type=Path, help="the folder with data/")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as work:
+        report(args.rulec, args.shared, Path(work))

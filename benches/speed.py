@@ -5,7 +5,7 @@
 
 Needs Debian's festival, festvox-kallpc16k, festlex-poslex, festlex-cmu and time. With --python, an
 interpreter that has torch, onnx, onnxscript and onnxruntime, it also times the networks. --all adds
-the tables of commands.py, and the memory that a gigabyte of text takes, which needs 20 minutes.
+the tables of commands.py and bindings.py, and the memory that a gigabyte of text takes; it needs an hour.
 """
 
 import argparse
@@ -16,7 +16,9 @@ import re
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
+import bindings
 import commands
 from measure import Time, lines_of, output_of, peak_mb, timed
 
@@ -28,6 +30,8 @@ TEXTS = {
     "el": "breaks/proxy-gutenberg-commas/dev",
 }
 COPIES = 4
+# The networks take turns with their peers this many times, so that a busy spell slows both.
+ROUNDS = 5
 PAPER_SHAPE = """language = "en"
 [breaks]
 dev = ["dev.jsonl"]
@@ -105,11 +109,15 @@ def networks(rulec: Path, shared: Path, python: Path, work: Path) -> None:
         return max((float(rate.replace(",", "")) for rate in re.findall(r"([\d,]+) words/s", report)), default=0.0)
 
     peer("export", work / "net")
-    onnx = peer("onnx", work / "net/int8.onnx")
-    bench = output_of("cargo", "bench", "--quiet", "--bench", "network", given=morphemes(shared))
-    for line in bench.decode().splitlines():
-        path, rate = line.split()
-        row(f"The lead paper's BiLSTM-CRF, {path}", float(rate), "ONNX Runtime int8", onnx, "words/s")
+    sentences, bench = morphemes(shared), ["cargo", "bench", "--quiet", "--bench", "network"]
+    rates: dict[str, list[float]] = {}
+    for _ in range(ROUNDS):
+        for line in output_of(*bench, given=sentences).decode().splitlines():
+            rates.setdefault(line.split()[0], []).append(float(line.split()[1]))
+        rates.setdefault("peer", []).append(peer("onnx", work / "net/int8.onnx"))
+    onnx = median(rates.pop("peer"))
+    for path, ours in rates.items():
+        row(f"The lead paper's BiLSTM-CRF, {path}", median(ours), "ONNX Runtime int8", onnx, "words/s")
 
     lines = lines_of(shared, "en/breaks/helsinki-may2019/train")
     words = sum(len(json.loads(line)["text"].split()) for line in lines)
@@ -124,9 +132,10 @@ def networks(rulec: Path, shared: Path, python: Path, work: Path) -> None:
             walls.append(timed(rulec, "train", "--pack", work, "--threads", threads, runs=1)[1])
         return 2 * words / (walls[1] - walls[0])
 
-    one = training("1")
-    row("Training that network", one, "PyTorch", peer("train"), "words/s")
-    row("The same, two threads", training("2"), "one thread", one, "words/s")
+    rounds = [(training("1"), training("2"), peer("train")) for _ in range(ROUNDS)]
+    one, two, torch = map(median, zip(*rounds, strict=True))
+    row("Training that network", one, "PyTorch", torch, "words/s")
+    row("The same, two threads", two, "one thread", one, "words/s")
 
 
 def main() -> None:
@@ -134,7 +143,7 @@ def main() -> None:
     parser.add_argument("rulec", type=Path)
     parser.add_argument("shared", type=Path, help="the folder with data/ and peers/")
     parser.add_argument("--python", type=Path, help="an interpreter with PyTorch and ONNX Runtime")
-    parser.add_argument("--all", action="store_true", help="every command too, and a gigabyte of text")
+    parser.add_argument("--all", action="store_true", help="every command and library call too, and a gigabyte of text")
     args = parser.parse_args()
     print("| Work | rulec | Peer | rulec's speed |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as work:
@@ -145,6 +154,8 @@ def main() -> None:
             memory(args.rulec, args.shared, Path(work))
             print()
             commands.report(args.rulec, args.shared, Path(work))
+            print()
+            bindings.report(args.rulec, args.shared, Path(work))
 
 
 if __name__ == "__main__":

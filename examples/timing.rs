@@ -1,30 +1,25 @@
-//! Times the Rust API for benches/bindings.py: `timing PACK SENTENCES [stream]`.
-//!
-//! It phrases the lines of a file one a call, or pushes its words into a stream and prints the seconds of each.
+//! The Rust side of benches/bindings.py: `timing PACK CALL FILE` makes one call for each line of the file.
 
 use std::error::Error;
 use std::hint::black_box;
-use std::time::Instant;
 
-use rulec::{Pack, Phraser, Stream, StreamOptions};
+use rulec::{Engine, Limits, Pack, Phraser, Stream, StreamOptions};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [pack, sentences, mode @ ..] = &arguments[..] else {
-        return Err("usage: timing PACK SENTENCES [stream]".into());
+    let [pack, call, file] = &arguments[..] else {
+        return Err("usage: timing PACK breaks|ssml|chunks|push FILE".into());
     };
-    let (mut phraser, text) = (Phraser::new(&Pack::open(pack)?), std::fs::read_to_string(sentences)?);
-    if mode.is_empty() {
-        for line in text.lines() {
-            black_box(phraser.phrase(line).breaks);
+    let pack = Pack::open(pack)?;
+    let mut phraser = Phraser::new(&pack);
+    let mut stream = Stream::new(Phraser::new(&pack), StreamOptions::default());
+    for line in std::fs::read_to_string(file)?.lines() {
+        match call.as_str() {
+            "ssml" => drop(black_box(phraser.phrase(line).ssml(Engine::W3c)?)),
+            "chunks" => drop(black_box(phraser.phrase(line).chunks(Limits::default()))),
+            "push" => drop(black_box(stream.push(line))),
+            _ => drop(black_box(phraser.phrase(line).breaks)),
         }
-        return Ok(());
-    }
-    let mut stream = Stream::new(phraser, StreamOptions::default());
-    for word in text.split_inclusive(char::is_whitespace) {
-        let start = Instant::now();
-        black_box(stream.push(word));
-        println!("{}", start.elapsed().as_secs_f64());
     }
     Ok(())
 }
