@@ -33,5 +33,5 @@ pub fn bytes(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
 pub fn text(reader: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();
     check(capped(reader, TEXT).read_to_end(&mut bytes)?, TEXT)?;
-    io::read_to_string(&*bytes)
+    String::from_utf8(bytes).map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))
 }

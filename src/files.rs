@@ -1,12 +1,23 @@
-//! Writing files so that a crash or a full disk leaves the previous one whole.
+//! Files: their names, and writing them so that a crash or a full disk leaves the previous one whole.
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
 use tempfile::TempPath;
 
-const PREFIX: &str = ".rulec-";
+/// How the name of a draft starts.
+pub(crate) const PREFIX: &str = ".rulec-";
+
+/// What a path must escape to be part of a URI.
+pub(crate) const ESCAPED_IN_URI: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+
+/// Whether a walk through a folder takes this entry: hidden ones are left out, unless the walk starts there.
+pub(crate) fn is_shown(entry: &walkdir::DirEntry) -> bool {
+    entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+}
 
 /// Replaces the file at `path` with `bytes`, all at once or not at all.
 pub fn replace(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {

@@ -13,7 +13,7 @@ use crate::runtime::Options;
 use crate::sema::beside;
 use crate::syntax::ast::{Example, Mark, Name};
 use crate::syntax::{Code, Diagnostic, Severity, Span, nfc};
-use crate::text::Sentence;
+use crate::text::{Level, Sentence};
 
 /// How one example fared.
 #[derive(Clone, Debug, Serialize)]
@@ -201,6 +201,21 @@ impl Runner<'_> {
                 finding(Code::ExamplePreempted, message, hint)
                     .related(outline.rule(other).name_span, "this rule decides"),
             );
+        }
+        let pauses = !(rule.allowed & labels.at(Level::Minor..)).is_empty();
+        if rule.is_must()
+            && !rule.allowed.contains(decision.label)
+            && !(pauses && decision.level == Level::Sentence)
+        {
+            let (cause, hint) = match decision.level {
+                Level::Sentence => ("a sentence ends here", "if it should not, see `[text]` in pack.toml"),
+                _ => ("no such label can stand here", "`rulec explain` says why; choose another example"),
+            };
+            return Some(finding(
+                Code::ExamplePreempted,
+                format!("`{}` is skipped: {cause}", rule.name),
+                hint,
+            ));
         }
         (!rule.is_must() && decision.level != labels[verdict.label].level).then(|| {
             let message = format!(

@@ -3,6 +3,7 @@
 mod diff;
 mod examples;
 mod explain;
+mod formats;
 mod graphviz;
 mod hits;
 mod lints;
@@ -14,8 +15,9 @@ mod snapshot;
 pub use diff::{Change, Diff, Group, Outcome, Score, Side};
 pub use examples::ExampleOutcome;
 pub use explain::{Explainer, Explanation, Stop, describe_word};
+pub use formats::{github, json, sarif};
 pub use graphviz::graphviz;
 pub use hits::{Hits, RuleHits};
 pub use project::{Project, Read, Subject};
-pub use report::{Report, Totals, github, json, sarif};
+pub use report::{Report, Totals};
 pub use snapshot::{Snapshot, SnapshotChange, snapshots};

@@ -75,7 +75,7 @@ impl Subject {
                     }
                 })?;
                 let (path, is_folder) = (entry.path(), entry.path().is_dir());
-                let is_hidden = entry.depth() > 0 && entry.file_name().to_string_lossy().starts_with('.');
+                let is_hidden = !crate::files::is_shown(&entry);
                 let is_pack = path.join(MANIFEST_FILE).is_file();
                 let is_rules =
                     !is_folder && (entry.depth() == 0 || path.extension().is_some_and(|it| it == "rules"));

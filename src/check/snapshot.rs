@@ -42,8 +42,11 @@ pub fn snapshots(pack: &Pack) -> Result<Vec<Snapshot>, pack::Error> {
     };
     let entries = fs::read_dir(&tests).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = entries.map_err(|cause| pack::Error::Read { path: tests, cause })?;
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "txt"));
+    // A snapshot whose file of sentences is gone has lost them all.
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "txt" || extension == "snap"));
+    paths.iter_mut().for_each(|path| _ = path.set_extension("txt"));
     paths.sort();
+    paths.dedup();
     let mut decider = Decider::new(pack);
     paths.into_iter().map(|path| Snapshot::take(path, &mut decider)).collect()
 }
@@ -85,8 +88,9 @@ impl Snapshot {
                 .and_then(crate::bounded::text)
                 .map_err(|cause| pack::Error::Read { path: path.into(), cause })
         };
-        let (text, saved) = (read(&path)?, path.with_extension("snap"));
+        let saved = path.with_extension("snap");
         let exists = saved.exists();
+        let text = if exists && !path.exists() { String::new() } else { read(&path)? };
         let saved = if exists { read(&saved)?.replace("\r\n", "\n") } else { String::new() };
         let saved = saved.split(['\n', '\r']).map(str::trim_end).collect::<Vec<_>>().join("\n");
         let old = saved.split_once("\n---\n").map_or("", |(_, body)| body).trim().split("\n\n");

@@ -5,6 +5,7 @@ mod corpora;
 mod learning;
 mod packs;
 mod phrasing;
+mod print;
 mod recordings;
 mod rules;
 mod workbench;

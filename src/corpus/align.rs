@@ -179,11 +179,13 @@ impl Labelled {
     /// Predicted levels as breaks that can be scored against the utterance's own.
     ///
     /// `level(s, j)` is the prediction for `sentences[s].junctures[j]`.
+    /// A juncture that the corpus leaves unlabelled gets none.
     pub fn breaks_from(&self, mut level: impl FnMut(usize, usize) -> Level) -> Vec<Break> {
         let mut breaks = Vec::new();
         for (s, sentence) in self.gold.iter().enumerate() {
-            breaks
-                .extend(sentence.iter().enumerate().map(|(j, gold)| Break::new(gold.label.at, level(s, j))));
+            for (j, gold) in sentence.iter().enumerate() {
+                breaks.push(Break::new(gold.label.at, if gold.known { level(s, j) } else { Level::None }));
+            }
         }
         breaks.pop();
         breaks.retain(|found| found.level > Level::None);

@@ -65,6 +65,10 @@ impl Options {
         let head = lines.head()?;
         let empty = head.len() < Lines::HEAD && head.iter().all(|line| line.trim().is_empty());
         let format = self.format.unwrap_or_else(|| Format::detect(path, head, self));
+        let is_guess = self.format.is_none() && matches!(format, Format::Databaker | Format::Marks);
+        if is_guess && marks::is_sparse(format, head) {
+            notes.push("its `#`, `/` or `|` are read as breaks; `--from text` reads them as text".into());
+        }
         let labelled = !self.unlabelled;
         let source: Source = match format {
             Format::Csv | Format::Tsv | Format::Text if empty => Box::new(|_| Ok(None)),

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::junctures::context;
 use super::panel::Votes;
 use super::{Class, Panel, Scale};
+use crate::corpus::Offsets;
 
 /// Agreement on one scale. Shares run from 0 to 1.
 #[derive(Clone, Debug, Serialize)]
@@ -138,7 +139,10 @@ impl Panel {
         let disputes = disputed.into_iter().take(count).map(|(pairwise, _, text, votes)| Dispute {
             id: text.utterance.name(),
             at: votes.at,
-            context: context(&text.utterance.text, votes.at, "_"),
+            context: context(
+                &text.utterance.text,
+                Offsets::new(&text.utterance.text).to_point(votes.at).bytes,
+            ),
             pairwise,
             votes: votes.camps(Scale::Six).into_iter().map(names).collect(),
         });

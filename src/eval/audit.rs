@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::junctures::context;
-use crate::corpus::{Break, Labelled, Utterance};
+use crate::corpus::{Break, Labelled, Offsets, Utterance};
 use crate::runtime::{Decider, Decision, Options};
 use crate::text::Level;
 
@@ -76,7 +77,7 @@ impl Auditor {
             id: utterance.name(),
             line: utterance.line,
             at: label.at,
-            context: context(&utterance.text, label.at, "_"),
+            context: String::new(),
             label: label.label(),
             expected,
             reason,
@@ -125,20 +126,22 @@ impl Auditor {
         let placed: Vec<usize> =
             utterance.align(&labelled.sentences).into_iter().flatten().flatten().collect();
         let junctures = super::Junctures::new(&utterance.text);
-        let shares_juncture = |found: &Break| {
-            placed.iter().any(|&i| junctures.gap(utterance.breaks[i].at) == junctures.gap(found.at))
-        };
+        let taken: FxHashSet<usize> = placed.iter().map(|&i| junctures.gap(utterance.breaks[i].at)).collect();
         for (_, found) in
             utterance.breaks.iter().enumerate().filter(|(i, _)| placed.binary_search(i).is_err())
         {
             if found.level >= Level::Minor
                 && junctures.inner().contains(&junctures.gap(found.at))
-                && !shares_juncture(found)
+                && !taken.contains(&junctures.gap(found.at))
             {
                 findings.push(finding(found, Reason::InsideWord, Level::None.name().to_owned(), None, 0.0));
             }
         }
         findings.sort_by_key(|finding| finding.at);
+        let mut offsets = Offsets::new(&utterance.text);
+        for finding in &mut findings {
+            finding.context = context(&utterance.text, offsets.to_point(finding.at).bytes);
+        }
         findings
     }
 }

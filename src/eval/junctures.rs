@@ -76,10 +76,10 @@ pub(super) fn letters(utterance: &Utterance) -> String {
         .collect()
 }
 
-/// The words around a code point, with `mark` at the juncture there.
-pub(super) fn context(text: &str, at: usize, mark: &str) -> String {
+/// The words around a byte, with `_` at the juncture there.
+pub(super) fn context(text: &str, byte: usize) -> String {
     const REACH: usize = 30;
-    let (left, right) = text.split_at(Offsets::new(text).to_point(at).bytes);
+    let (left, right) = text.split_at(byte);
     let stop = right.find(|c: char| c.is_whitespace() || is_spoken(c)).unwrap_or(right.len());
     let (left, right) = text.split_at(left.len() + stop);
     let from = left
@@ -94,6 +94,6 @@ pub(super) fn context(text: &str, at: usize, mark: &str) -> String {
         from.map_or(left.into(), |left| format!("…{left}")),
         to.map_or(right.into(), |right| format!("{right}…")),
     );
-    let line = format!("{left} {mark} {right}").replace(char::is_control, " ");
+    let line = format!("{left} _ {right}").replace(char::is_control, " ");
     line.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -67,8 +67,7 @@ impl Score {
         let (mut total, mut by_text) = (Tally::default(), FxHashMap::<u32, Counts>::default());
         let (mut cells, mut in_table) = ([[0; 5]; 5], Counts::default());
         for (labelled, text, levels) in utterances {
-            let predicted = labelled
-                .breaks_from(|s, j| if labelled.gold[s][j].known { levels[s][j] } else { Level::None });
+            let predicted = labelled.breaks_from(|s, j| levels[s][j]);
             let mut tally = Tally::default();
             tally.add(&labelled.utterance.text, &labelled.utterance.breaks, &predicted);
             total += &tally;

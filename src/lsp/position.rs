@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use lsp_types::{Position, Uri};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{percent_decode_str, utf8_percent_encode};
 
 use crate::sema::absolute;
 
@@ -47,8 +47,8 @@ pub(super) fn path_of(uri: &Uri) -> PathBuf {
 
 /// The URI of a file on disk; `None` for one inside a bundled or built pack.
 pub(super) fn uri_of(path: &Path) -> Option<Uri> {
-    const ESCAPED: &AsciiSet =
-        &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
     let slashed = path.to_str().filter(|_| path.is_absolute())?.replace(std::path::MAIN_SEPARATOR, "/");
-    format!("file:///{}", utf8_percent_encode(slashed.trim_start_matches('/'), ESCAPED)).parse().ok()
+    format!("file:///{}", utf8_percent_encode(slashed.trim_start_matches('/'), crate::files::ESCAPED_IN_URI))
+        .parse()
+        .ok()
 }

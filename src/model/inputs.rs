@@ -40,13 +40,15 @@ pub struct Extractor {
     votes: Vec<Key>,
     /// Whether junctures lie between characters, so that each position is one.
     by_character: bool,
+    /// Whether [`Keys::morphemes`] is filled, which only some models read.
+    pub gives_morphemes: bool,
     matches: Vec<Matches>,
 }
 
 impl Extractor {
     pub fn new(program: &Program, by_character: bool) -> Extractor {
         let votes = program.rules().iter().map(|rule| super::vote_key(rule, program.labels())).collect();
-        Extractor { votes, by_character, matches: Vec::new() }
+        Extractor { votes, by_character, gives_morphemes: true, matches: Vec::new() }
     }
 
     /// The key of each rule's vote, by `RuleId`.
@@ -72,13 +74,15 @@ impl Extractor {
         for (n, juncture) in sentence.junctures.iter().enumerate() {
             let word = &sentence.words[juncture.word];
             let is_last = n + 1 == count;
-            let [first, last] = match self.by_character {
-                true => [unit(sentence, n).0, &word.form],
-                // Without an analyser a word has no lemma.
-                false if word.lemma.is_empty() => [word.form.as_str(); 2],
-                false => [word.first().0.as_str(), word.last().0],
-            };
-            keys.morphemes.push([morpheme_keys(first)[0], morpheme_keys(last)[1]]);
+            if self.gives_morphemes {
+                let [first, last] = match self.by_character {
+                    true => [unit(sentence, n).0, &word.form],
+                    // Without an analyser a word has no lemma.
+                    false if word.lemma.is_empty() => [word.form.as_str(); 2],
+                    false => [word.first().0.as_str(), word.last().0],
+                };
+                keys.morphemes.push([morpheme_keys(first)[0], morpheme_keys(last)[1]]);
+            }
             if self.by_character {
                 add_character(keys, sentence, n);
                 self.matches.get(n).into_iter().for_each(|matches| matches.add_to(keys));

@@ -144,11 +144,6 @@ impl Pack {
         &self.0.sources
     }
 
-    /// The pack's own rule files, in order.
-    pub fn entry_files(&self) -> &[PathBuf] {
-        &self.folder().entries
-    }
-
     /// Why the break model should be trained again, if it should.
     pub fn stale(&self) -> Option<String> {
         self.model()?.stale(self.program())

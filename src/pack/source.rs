@@ -104,6 +104,7 @@ impl Folder {
             // A pack that names a treebank will have a parser once it is trained.
             has_parser: parser
                 .map_or(!self.manifest.analyser.treebank.is_empty(), |parser| !parser.relations.is_empty()),
+            orthography: self.manifest.text.clone(),
             lone: self.is_lone(),
         }
     }

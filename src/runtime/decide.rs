@@ -1,5 +1,6 @@
 //! From a sentence to a label for each juncture: analysis, rules, model, rate.
 
+use super::Error;
 use crate::analysis::Workspace;
 use crate::automaton::{Matcher, RuleId, Verdict};
 use crate::model::BreakModel;
@@ -32,6 +33,13 @@ impl Default for Options {
 impl Options {
     /// The rates that make sense. Others are clamped to these.
     pub const RATES: std::ops::RangeInclusive<f32> = 0.1..=10.0;
+
+    /// These options, if the rate is among [`Options::RATES`].
+    pub fn checked(self) -> Result<Options, Error> {
+        let (rate, (slowest, fastest)) = (self.rate, Options::RATES.into_inner());
+        let why = || format!("the rate is {rate}; give one from {slowest} to {fastest}, where 1 is normal");
+        if Options::RATES.contains(&rate) { Ok(self) } else { Err(Error::Setting(why())) }
+    }
 
     fn sane_rate(&self) -> f32 {
         if self.rate.is_nan() { 1.0 } else { self.rate.clamp(*Options::RATES.start(), *Options::RATES.end()) }
@@ -72,7 +80,8 @@ pub struct Decider {
 
 impl Decider {
     pub fn new(pack: &Pack) -> Decider {
-        let extractor = Extractor::new(pack.program(), pack.manifest().text.inside);
+        let mut extractor = Extractor::new(pack.program(), pack.manifest().text.inside);
+        extractor.gives_morphemes = pack.model().is_some_and(|model| model.net.encoder.morphemes.is_some());
         let bonuses = pack.model().map(|model| {
             let state = |label: LabelId| model.states.of(pack.labels()[label].level);
             let rules = pack.program().rules().iter().zip(extractor.votes());
@@ -113,6 +122,14 @@ impl Decider {
         let mut sentences = self.pack.splitter().split(text);
         sentences.iter_mut().for_each(|sentence| self.analyse(sentence));
         sentences
+    }
+
+    /// Joins the clusters of raw text into words, and does no more.
+    pub(super) fn segment(&mut self, sentence: &mut Sentence) {
+        if let Some(analyser) = self.pack.analyser().filter(|_| sentence.given == Given::Tokens) {
+            analyser.segment(sentence, &self.pack.manifest().text, &mut self.space);
+            sentence.given = Given::Words;
+        }
     }
 
     /// Segments, tags and parses, as far as the sentence's source left that open. Twice is as once.

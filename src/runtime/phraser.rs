@@ -25,7 +25,7 @@ use crate::text::{Level, Punct, Sentence, Token, part};
 pub struct Phraser {
     pub(super) pack: Pack,
     pub(super) conventions: Arc<Conventions>,
-    decider: Decider,
+    pub(super) decider: Decider,
     options: Options,
     keeps_sentences: bool,
 }
@@ -53,13 +53,7 @@ impl Phraser {
     ///
     /// A rate outside [`Options::RATES`] is an error.
     pub fn set_options(&mut self, options: Options) -> Result<(), Error> {
-        if !Options::RATES.contains(&options.rate) {
-            let (rate, slowest, fastest) = (options.rate, Options::RATES.start(), Options::RATES.end());
-            return Err(Error::Setting(format!(
-                "the rate is {rate}; give one from {slowest} to {fastest}, where 1 is normal"
-            )));
-        }
-        self.options = options;
+        self.options = options.checked()?;
         Ok(())
     }
 

@@ -153,8 +153,11 @@ impl Settler {
 
     /// Gives out the junctures of an open sentence that have their lookahead.
     fn settle_some(&mut self, sentence: &mut Sentence, tail: Tail, parts: &mut Vec<Phrasing>) {
-        let is_new = |end: usize| sentence.start + end > self.given;
-        let new_words = sentence.words.iter().rev().take_while(|word| is_new(word.span.end)).count();
+        let start = sentence.start;
+        let is_new = |end: usize| start + end > self.given;
+        let new_words = |sentence: &Sentence| {
+            sentence.words.iter().rev().take_while(|word| is_new(word.span.end)).count()
+        };
         let in_doubt = sentence.words.last().is_some_and(|last| {
             let may_end = Punct::PERIOD | Punct::QUESTION | Punct::EXCLAMATION | Punct::ELLIPSIS;
             last.punct.intersects(may_end) || sentence.text.ends_with('.') || self.buffer.ends_with('\n')
@@ -162,7 +165,12 @@ impl Settler {
         // Without spaces, the last word that the segmenter finds may be the start of a longer one.
         let needed =
             if tail == Tail::Word { self.lookahead + 1 } else { self.lookahead.max(usize::from(in_doubt)) };
-        if new_words <= needed {
+        if new_words(sentence) <= needed {
+            return;
+        }
+        // Most clusters add no word, and then the parser, the rules and the model need not run.
+        self.phraser.decider.segment(sentence);
+        if new_words(sentence) <= needed {
             return;
         }
         self.spots.clear();

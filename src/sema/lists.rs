@@ -208,6 +208,15 @@ impl Checker<'_> {
             };
             if let Some((message, hint)) = fault {
                 self.report::<()>(Diagnostic::new(Code::UnknownValue, *span, message, hint));
+            } else if *text == Text::Form
+                // A file of words may well be a dictionary, with many that are never met.
+                && span.text(&self.files.sources).starts_with('"')
+                && let words @ [_, _, ..] = &self.splitter.words_of(value)[..]
+            {
+                let words: Vec<String> = words.iter().map(|word| quote(&value[word.span.clone()])).collect();
+                let message = format!("this pack reads {} as {} words", quote(value), words.len());
+                let hint = format!("give each word its own quotes: {}", words.join(" "));
+                self.report::<()>(Diagnostic::new(Code::UnknownValue, *span, message, hint));
             }
             return Some(fold(value));
         }

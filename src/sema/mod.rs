@@ -29,6 +29,7 @@ pub use vocabulary::Vocabulary;
 use crate::automaton::{Logic, NodeId, Text, TextId};
 use crate::syntax::ast::Item;
 use crate::syntax::{Code, Diagnostic, Source, Span};
+use crate::text::{Orthography, Splitter};
 
 /// What the pack's analyser can emit, on top of Universal Dependencies' names and `tags {}`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,6 +39,8 @@ pub struct Inventory {
     /// Each as CoNLL-U writes it: `Case=Nom`.
     pub feats: Vec<SmolStr>,
     pub has_parser: bool,
+    /// How the pack cuts text into words.
+    pub orthography: Orthography,
     /// There is no pack: the rules run on CoNLL-U.
     pub lone: bool,
 }
@@ -78,6 +81,7 @@ pub fn check(request: &Request) -> Checked {
         list_tests: FxHashMap::default(),
         user: false,
         depth: 0,
+        splitter: Splitter::new(&request.inventory.orthography),
     };
     checker.outline.vocabulary = Vocabulary::new(request.inventory);
     checker.declare();
@@ -112,6 +116,7 @@ struct Checker<'a> {
     user: bool,
     /// How many tests and definitions are being worked out, one inside another.
     depth: u32,
+    splitter: Splitter,
     /// An error in something that every rule depends on.
     doubtful: bool,
 }

@@ -55,8 +55,7 @@ fn phrase(
         decider.decide(&mut sentence.clone(), options).iter().map(|it| (it.level, it.rule)).collect()
     };
     let decisions: Vec<Vec<_>> = labelled.sentences.iter().map(decide).collect();
-    let predicted =
-        labelled.breaks_from(|s, j| if labelled.gold[s][j].known { decisions[s][j].0 } else { Level::None });
+    let predicted = labelled.breaks_from(|s, j| decisions[s][j].0);
     let mut tally = Tally::default();
     tally.add(&labelled.utterance.text, &labelled.utterance.breaks, &predicted);
     (decisions.concat(), tally)

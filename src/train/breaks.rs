@@ -5,13 +5,13 @@ use rayon::prelude::*;
 use super::calibration::Curves;
 use super::collocations::Folded;
 use super::examples::{Maker, Trial};
-use super::net::{self, GapExample, GapTask, Network};
+use super::net::{self, Arithmetic, GapExample, GapTask, Network};
 use super::sizes::Settled;
 use super::{Corpus, Error, Event, Plan, Progress, vectors};
 use crate::automaton::Program;
 use crate::corpus::{Labelled, Utterance};
 use crate::model::{BreakModel, Collocations, States, VOTE_BONUS, vote_key};
-use crate::nn::{Buffers, GapNet, Key};
+use crate::nn::{Buffers, Cpu, GapNet, Key};
 use crate::pack::Pack;
 use crate::text::Level;
 
@@ -106,6 +106,7 @@ pub fn train_breaks(pack: &Pack, mut plan: Plan, progress: Progress) -> Result<B
         })
     };
     let cuts: Vec<[f32; 2]> = quantised.cuts(&plan.judge).into_iter().enumerate().map(settled).collect();
+    network.weights.use_arithmetic(Arithmetic::Single(Cpu::default()));
     let reference = Curves::new(&dev, &states, (&net.transitions, &trust), |_, example| {
         task.reference_scores(&network, &example.keys, example.gaps.len())
     });
@@ -176,8 +177,6 @@ fn prepare(
         let entry = analysed(maker, entry);
         examples(maker, &entry)
     });
-    // The analyses are freed together, afterwards. One by one they would leave the heap in so many pieces
-    // that training took a fifth longer.
     let examples = observed.par_iter().map_init(maker, examples).chain(taught).flatten_iter().collect();
     let collocations = start.map_or(folded.whole, |model| model.collocations.clone());
     let trials = |corpus: Corpus| {

@@ -79,7 +79,11 @@ impl Reader<'_> {
 
     fn find(&self, path: &Path) -> Result<PathBuf, Error> {
         self.roots.iter().map(|root| root.join(path)).find(|path| path.exists()).ok_or_else(|| {
-            let hint = if path.is_relative() { "; name the folder that holds it with --data" } else { "" };
+            let hint = if path.is_relative() {
+                "; name the folder that holds it with --data, or other data with --corpus or --treebank"
+            } else {
+                ""
+            };
             format!("cannot find {}{hint}", path.display()).into()
         })
     }

@@ -126,7 +126,11 @@ fn a_pack_scores_as_its_own_output_does() {
     desk.refuses("eval gold.jsonl --lang en --curve gold.jsonl", "would overwrite the input");
     desk.file("tags.rules", "rule a: minor when NOUN _\n");
     desk.refuses("eval gold.jsonl --rules tags.rules", "these rules test tags");
-    desk.refuses("eval gold.jsonl --lang en --rate 0", "`--rate` must lie between");
+    desk.refuses("eval gold.jsonl --lang en --rate 0", "the rate is 0");
+    desk.refuses("explain --lang en --text Hi --rate 500", "the rate is 500");
+    desk.file("notes.rules", "# Mine\n");
+    desk.refuses("eval gold.jsonl --lang en --curve notes.rules", "is another kind of file");
+    desk.refuses("convert gold.jsonl -o gold.xlsx", "write a .csv");
 }
 
 #[test]

@@ -58,6 +58,23 @@ fn without_ids_an_utterance_ends_with_its_sentence() {
 }
 
 #[test]
+fn without_ids_a_blank_row_parts_utterances() {
+    for blank in ["\n", ",\n"] {
+        let table = format!("word,break\nIf,0\nit,2\n{blank}rains,0\n{blank}Go,2\nhome,3\n");
+        assert_eq!(read("a.csv", table), ["If it[2] rains", "Go[2] home"]);
+    }
+    assert_eq!(read("a.csv", "word,break\n\nAsk,0\n\nLi,2\n\nNow,0\n"), ["Ask Li[2] Now"]);
+}
+
+#[test]
+fn a_labeller_who_has_not_started_is_not_taken_to_hear_no_breaks() {
+    let desk = Desk::new();
+    desk.file("a.csv", "word,A,B,C\nIf,0,0,\nso,2,2,\ngo.,3,3,\n");
+    desk.refuses("agree a.csv --column A,B,C", "`C` is empty");
+    desk.ok("agree a.csv --column A,B");
+}
+
+#[test]
 fn each_scheme_of_indices_maps_to_levels() {
     let table = |name: &str, word: &str| {
         format!("word,{name}\n{word},0\n{word},1\n{word},2\n{word},3-\n{word},X\n{word},0\n")
@@ -84,6 +101,8 @@ fn an_ambiguous_table_is_refused_with_its_cause() {
         ("word,level,break\na,0,1\n", "1: both `level` and `break`"),
         ("word,pos\na,DET\n", "1: no column holds breaks"),
         ("lemma,pos\na,DET\n", "0: no column holds the words"),
+        ("word,level,ms\na,3,0.25\nb,0,\n", "2: `0.25` looks like seconds"),
+        ("word,break\nIf,\nso,x\ngo.,x\n", "1: `break` has only `x`"),
         ("word;level;ms\na;3;1.200\nb;0;\n", "2: `1.200` could be whole or a fraction"),
     ] {
         assert!(fault("a.csv", table).starts_with(message), "{}", fault("a.csv", table));

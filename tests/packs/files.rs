@@ -47,6 +47,9 @@ fn a_built_pack_stands_alone_and_takes_more_rules() {
     desk.write("fix.rules", "list Trees = file \"words.txt\"\nrule tree: must major when [form in Trees] _");
     let pack = Pack::open(desk.path("toy.pack")).unwrap();
     assert_eq!(barred(&pack, TEXT, Default::default()), "kala| uuska tulee| meri nakee| puu isoka kuulee");
+    let usual = format!("{}.pack", pack.manifest().language);
+    desk.write(&usual, &bytes);
+    assert!(desk.refusal(&format!("build --pack {usual} --rules fix.rules")).contains("would overwrite"));
     desk.run("build --pack toy.pack --rules fix.rules -o toy.pack");
     let pack = Pack::open(desk.path("toy.pack")).unwrap();
     assert_eq!(barred(&pack, TEXT, Default::default()), "kala| uuska tulee| meri nakee| puu| isoka kuulee");
@@ -58,8 +61,8 @@ fn a_failed_build_leaves_the_previous_file() {
     desk.run("new toy");
     desk.run("build --pack toy -o toy.pack");
     let before = desk.read("toy.pack");
-    assert!(desk.refusal("build --pack toy -o toy/main.rules").contains("the pack's own files"));
-    assert!(desk.refusal("build --pack toy -o toy/pack.toml").contains("the pack's own files"));
+    assert!(desk.refusal("build --pack toy -o toy/main.rules").contains("another kind of file"));
+    assert!(desk.refusal("build --pack toy -o toy/pack.toml").contains("another kind of file"));
     desk.write("toy/main.rules", "rule broken: minor when");
     assert!(desk.refusal("build --pack toy -o toy.pack").contains("main.rules:1"));
     desk.write("toy/pack.toml", "language = \"xx\"\nrulez = []\n");

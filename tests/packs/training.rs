@@ -23,6 +23,14 @@ fn a_treebank_and_a_corpus_make_a_pack() {
 }
 
 #[test]
+fn a_copy_elsewhere_still_finds_its_data() {
+    let desk = Desk::with_toy(false);
+    desk.run("new far/away --pack toy");
+    desk.run("train --pack far/away");
+    assert_eq!(phrased(&desk, "far/away", TEXT), PHRASED);
+}
+
+#[test]
 fn a_corpus_alone_makes_a_pack() {
     assert_eq!(phrased(&Desk::with_toy(false), "toy", TEXT), PHRASED);
 }

@@ -45,6 +45,13 @@ fn empty_text_gives_empty_output() {
 }
 
 #[test]
+fn a_long_id_and_a_speaker_pass_through() {
+    let line = r#"{"id":123456789012345678901234,"speaker":"Ann","text":"Go."}"#;
+    assert!(run("--lang en --from jsonl --to jsonl", line).starts_with(&line[..line.len() - 1]));
+    assert!(run("--lang en --from jsonl --to conllu", line).starts_with("# speaker = Ann\n"));
+}
+
+#[test]
 fn jsonl_keeps_its_names_and_counts_code_points() {
     let input = json!({"id": 7, "speaker": "a", "text": "Café 😀 shut. Go!", "breaks": "ignored"});
     let line = lines(&run("--lang en --from jsonl --to jsonl", format!("\u{feff}{input}\r\n\r\n"))).remove(0);

@@ -81,6 +81,45 @@ fn a_changed_snapshot_fails_until_it_is_reviewed() {
     let (status, dialogue) = folder.typing("y\nn\n", env!("CARGO_BIN_EXE_rulec"), &["review"]);
     assert!(status == 1 && dialogue.ends_with("accepted 1 change; 1 left\n"), "{dialogue}");
     assert_eq!(folder.json("check --format json")["summary"]["errors"], 1);
+
+    fs::remove_file(folder.0.path().join("tests/a.txt")).unwrap();
+    assert_eq!(folder.json("check --format json")["summary"]["errors"], 3);
+    assert_eq!((folder.rulec("review --accept").0, folder.rulec("check").0), (0, 0));
+}
+
+#[test]
+fn a_closed_pipe_does_not_turn_findings_into_success() {
+    let folder = Folder::with_pack();
+    folder.write("main.rules", &RULES.replace("when _", "when   _").replace('~', "|"));
+    for arguments in [&["fmt", "--check"][..], &["check"], &["review"]] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rulec"));
+        let status =
+            command.args(arguments).current_dir(&folder.0).stdin(Stdio::null()).stdout(writer).status();
+        assert_eq!(status.unwrap().code(), Some(1), "{arguments:?}");
+    }
+}
+
+#[test]
+fn a_rule_that_can_have_no_effect_is_reported() {
+    let folder = Folder::with_pack();
+    folder.write("a.rules", "rule split: minor\n  when \"don't\" _\n");
+    assert!(folder.rulec("check --lang en a.rules").1.contains(r#"own quotes: "do" "n't""#));
+    folder.write("a.rules", "rule name: must none\n  when \"wow\" _\n  example \"Try Wow! | Radio.\"\n");
+    assert!(folder.rulec("check --lang en a.rules").1.contains("`name` is skipped: a sentence ends here"));
+}
+
+#[test]
+fn diff_scores_only_what_is_labelled() {
+    let folder = Folder::with_pack();
+    folder.write(
+        "a.jsonl",
+        r#"{"text": "Well, yes, no.", "breaks": [{"at": 4, "level": 3}], "unlabelled": [9]}"#,
+    );
+    assert!(folder.rulec("diff . . --corpus a.jsonl").1.contains("100.00 -> 100.00"));
+    folder.write("a.txt", "We are #1 in town.\nYes, we are.\n");
+    assert!(!folder.rulec("diff . . --corpus a.txt").1.contains("F1"));
 }
 
 #[test]

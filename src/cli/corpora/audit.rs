@@ -1,6 +1,6 @@
 //! `rulec audit`: the labels of a corpus that are probably mistakes, likeliest first.
 
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::CorpusArgs;
 use crate::cli::choice::PackChoice;
+use crate::cli::print;
 use crate::eval::{Auditor, Finding, Reason};
 use crate::runtime::Decider;
 
@@ -51,7 +52,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let (total, musts) =
         (findings.len(), findings.iter().filter(|finding| finding.reason == Reason::Must).count());
     findings.truncate(arguments.top.unwrap_or(total));
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = print::findings();
     if arguments.json {
         writeln!(
             out,

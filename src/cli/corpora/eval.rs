@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, bail, ensure};
 use rayon::prelude::*;
 
-use super::{CorpusArgs, protect_inputs, scores};
+use super::{CorpusArgs, protect_inputs, protect_other_kinds, scores};
 use crate::cli::choice::PackChoice;
 use crate::corpus::{self, Format, Labelled, Utterance};
 use crate::eval::{Report, Scorer};
@@ -58,6 +58,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
                 .chain(&pack.pack)
                 .chain(&corpus.transcripts),
         )?;
+        protect_other_kinds(curve, "svg", || {
+            std::fs::read_to_string(curve).is_ok_and(|old| old.starts_with("<svg"))
+        })?;
     }
     let scorer = match predicted {
         Some(predicted) => score_file(&arguments, predicted)?,
@@ -99,12 +102,8 @@ fn scorer_for(pack: Option<&Pack>) -> Scorer {
 }
 
 fn score_pack(arguments: &Arguments, pack: &Pack) -> anyhow::Result<Scorer> {
-    let options = Options { rate: arguments.rate.unwrap_or(1.0), rules_only: arguments.rules_only };
-    let (slowest, fastest) = Options::RATES.into_inner();
-    ensure!(
-        Options::RATES.contains(&options.rate),
-        "`--rate` must lie between {slowest} and {fastest}; 1 is normal"
-    );
+    let options =
+        Options { rate: arguments.rate.unwrap_or(1.0), rules_only: arguments.rules_only }.checked()?;
     let (mut scorer, mut utterances) = (scorer_for(Some(pack)), arguments.corpus.open_gold(&arguments.gold)?);
     loop {
         let batch: Vec<Utterance> = utterances.by_ref().take(BATCH).collect::<Result<_, _>>()?;

@@ -11,7 +11,7 @@ mod scores;
 use std::process::ExitCode;
 
 pub use input::CorpusArgs;
-pub use output::{Output, protect_inputs};
+pub use output::{Output, protect_inputs, protect_other_kinds};
 
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -41,6 +41,22 @@ pub fn protect_inputs<'a>(
     Ok(())
 }
 
+/// Refuses to replace a file that neither its extension nor `is_alike` shows to be of the output's kind.
+pub fn protect_other_kinds(
+    output: &Path,
+    extension: &str,
+    is_alike: impl FnOnce() -> bool,
+) -> anyhow::Result<()> {
+    let holds_data = fs::metadata(output).is_ok_and(|file| file.is_file() && file.len() > 0);
+    let is_named = output.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+    ensure!(
+        !holds_data || is_named || is_alike(),
+        "{} is another kind of file, and would be lost; name a .{extension}",
+        output.display()
+    );
+    Ok(())
+}
+
 /// Where a command writes its corpus, and how.
 pub struct Output<'a> {
     /// Standard output, if there is none.
@@ -59,7 +75,14 @@ impl Output<'_> {
 
     /// Refuses at once what would be refused after the work.
     pub fn check(&self) -> anyhow::Result<()> {
+        let is_workbook = |path: &Path| {
+            let extension = path.extension().unwrap_or_default();
+            ["xlsx", "xls", "ods"].iter().any(|own| extension.eq_ignore_ascii_case(own))
+        };
         match self.path {
+            Some(path) if is_workbook(path) => {
+                bail!("workbooks are not written; write a .csv for the spreadsheet")
+            }
             Some(path) if !path.is_dir() => self.check_file(path),
             Some(path) if self.format() == Format::Textgrid => {
                 protect_inputs(path, self.inputs.iter().copied())
@@ -127,7 +150,8 @@ impl Output<'_> {
     ) -> anyhow::Result<usize> {
         let unwritable = || format!("cannot write into {}", folder.display());
         fs::create_dir_all(folder).with_context(unwritable)?;
-        let draft = tempfile::Builder::new().prefix(".rulec-").tempdir_in(folder).with_context(unwritable)?;
+        let draft =
+            tempfile::Builder::new().prefix(files::PREFIX).tempdir_in(folder).with_context(unwritable)?;
         let mut count = 0;
         for utterance in utterances {
             let utterance = utterance?;

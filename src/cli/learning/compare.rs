@@ -7,7 +7,8 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::study::{Study, print_json, print_table};
+use super::study::Study;
+use crate::cli::print::{print_json, print_table};
 use crate::eval::chart::{self, Bar};
 use crate::files;
 use crate::learn::{Comparison, Method, Score, Split, System, Trial};

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::bail;
 use serde::Serialize;
 
-use super::study::{Study, print_json, print_table};
+use super::study::Study;
+use crate::cli::print::{print_json, print_table};
 use crate::files;
 use crate::learn::{self, Collocation, Feature, Method, Ranked, Step, Subset, Table, Variables};
 use crate::text::Level;

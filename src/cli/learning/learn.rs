@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use super::study::{Study, print_json};
+use super::study::Study;
+use crate::cli::print::print_json;
 use crate::corpus::Labelled;
 use crate::eval::Counts;
 use crate::files;

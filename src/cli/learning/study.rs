@@ -1,14 +1,12 @@
 //! What the learning commands share: a pack, an analysed corpus, and the features that describe it.
 
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use rayon::prelude::*;
-use unicode_width::UnicodeWidthStr;
 
-use crate::cli::choice::PackChoice;
+use crate::cli::choice::{PackChoice, accept};
 use crate::cli::corpora::{CorpusArgs, Output};
 use crate::corpus::{Labelled, Utterance};
 use crate::learn::{Feature, Learner, Method, Table, Window};
@@ -68,6 +66,7 @@ impl Study {
             }
             ensure!(utterances.len() > before, "{} has no utterances", path.display());
         }
+        utterances.iter().try_for_each(|utterance| accept(pack, utterance))?;
         let analyse = |decider: &mut Decider, utterance| Labelled::analyse(utterance, decider);
         Ok(utterances.into_par_iter().map_init(|| Decider::new(pack), analyse).collect())
     }
@@ -121,33 +120,4 @@ impl Study {
             |path: &PathBuf| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
         self.corpora.iter().map(name).collect::<Vec<_>>().join(", ")
     }
-}
-
-/// Prints rows under their headings. The first `left` columns are text, and the others figures.
-pub fn print_table(
-    out: &mut dyn Write,
-    headings: &[&str],
-    left: usize,
-    rows: &[Vec<String>],
-) -> io::Result<()> {
-    let headings: Vec<String> = headings.iter().map(|heading| heading.to_string()).collect();
-    let lines = || [&headings].into_iter().chain(rows);
-    let widths: Vec<usize> =
-        (0..headings.len()).map(|c| lines().map(|row| row[c].width()).max().unwrap_or(0)).collect();
-    for row in lines() {
-        let cell = |(column, (cell, width)): (usize, (&String, &usize))| {
-            let padding = " ".repeat(width - cell.width());
-            if column < left { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
-        };
-        writeln!(
-            out,
-            "{}",
-            row.iter().zip(&widths).enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end()
-        )?;
-    }
-    Ok(())
-}
-
-pub fn print_json(out: &mut dyn Write, value: &impl serde::Serialize) -> anyhow::Result<()> {
-    Ok(writeln!(out, "{}", serde_json::to_string(value)?)?)
 }

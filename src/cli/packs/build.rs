@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::ensure;
-
 use crate::cli::choice::PackChoice;
+use crate::cli::corpora::{protect_inputs, protect_other_kinds};
 use crate::files;
-use crate::pack::{Error, Pack};
+use crate::pack::Pack;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,19 +20,12 @@ impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let pack = self.pack.load()?;
         let language = if pack.folder().is_lone() { "rules" } else { &pack.manifest().language };
+        let is_named = self.output.is_some();
         let output = self.output.unwrap_or_else(|| format!("{language}.pack").into());
-        if let Ok(target) = output.canonicalize() {
-            let is_source =
-                pack.sources().keys().any(|path| path.canonicalize().is_ok_and(|path| path == target));
-            let in_folder = pack.folder().path.as_ref().and_then(|path| path.canonicalize().ok());
-            let is_part = in_folder.is_some_and(|folder| target.starts_with(folder))
-                && matches!(Pack::open(&target), Err(Error::Format { .. }))
-                && target.extension().is_none_or(|extension| extension != "pack");
-            ensure!(
-                !is_source && !is_part,
-                "{} is one of the pack's own files; choose another name",
-                output.display()
-            );
+        protect_other_kinds(&output, "pack", || Pack::open(&output).is_ok())?;
+        if !is_named && !self.pack.rules.is_empty() {
+            // Rules that are baked in cannot be taken out again.
+            protect_inputs(&output, &self.pack.pack)?;
         }
         if let Some(why) = pack.stale() {
             eprintln!("warning: {why}; `rulec train` brings it up to date");

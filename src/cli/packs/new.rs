@@ -1,8 +1,8 @@
 //! `rulec new`.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use super::copy;
 use crate::cli::choice::PackChoice;
@@ -38,7 +38,7 @@ impl Args {
             "`new` takes no --rules: make the pack, then copy your rules into it"
         );
         let files = match self.original.is_given() {
-            true => copy::files_of(&self.original, &self.original.folder()?)?,
+            true => copy::files_of(&self.original, &self.original.folder()?, &self.folder)?,
             false => self.fresh()?,
         };
         copy::write(&self.folder, &files)?;
@@ -50,7 +50,7 @@ impl Args {
     fn fresh(&self) -> anyhow::Result<copy::Files> {
         let name = self.folder.file_name().map(|name| name.to_string_lossy().into_owned());
         let list = |paths: &[PathBuf]| {
-            let paths = paths.iter().map(|path| self.seen_from_pack(path));
+            let paths = paths.iter().map(|path| copy::way(&self.folder, path));
             anyhow::Ok(toml::Value::from(paths.collect::<anyhow::Result<Vec<_>>>()?))
         };
         let is_code = |name: &String| (2..=3).contains(&name.split('-').next().unwrap_or("").len());
@@ -69,21 +69,5 @@ impl Args {
         let syntax = if self.treebank.is_empty() { "" } else { include_str!("template/syntax.rules") };
         let rules = [include_str!("template/main.rules"), syntax].concat();
         Ok(vec![(MANIFEST_FILE.into(), manifest.into()), ("main.rules".into(), rules.into())])
-    }
-
-    /// The way to a file from the pack's folder, so that the two can move together.
-    fn seen_from_pack(&self, path: &Path) -> anyhow::Result<String> {
-        let file = path.canonicalize().with_context(|| format!("cannot read {}", path.display()))?;
-        let folder = std::path::absolute(&self.folder)?;
-        let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
-        // A link or a `..` on the way up would lead elsewhere.
-        let is_plain = folder.ancestors().find_map(|up| Some(up.canonicalize().ok()? == up)) == Some(true);
-        let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-        let way = if shared > 1 && is_plain {
-            up.chain(file.components().skip(shared)).collect()
-        } else {
-            file.clone()
-        };
-        Ok(way.to_string_lossy().into_owned())
     }
 }

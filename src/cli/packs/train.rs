@@ -68,7 +68,7 @@ impl Args {
         let (target, mut files) = match (&self.output, &folder.path) {
             (Some(output), _) => {
                 copy::ensure_vacant(output)?;
-                (output.clone(), copy::files_of(&self.pack, &folder)?)
+                (output.clone(), copy::files_of(&self.pack, &folder, output)?)
             }
             (None, Some(path)) => (path.clone(), Vec::new()),
             (None, None) => {
@@ -150,6 +150,11 @@ impl Args {
             let analyser = pool.install(|| train_analyser(&manifest, treebank, lexicon, seed, &progress))?;
             files.push((ANALYSER_FILE.into(), analyser.seal()));
             folder.analyser = Some(Arc::new(analyser));
+            if folder.model.is_some() && !breaks {
+                eprintln!(
+                    "warning: the break model learned from the old analyser; train it again with --only breaks"
+                );
+            }
         }
         if let Some(plan) = plan {
             let pack = folder.load(&[])?;

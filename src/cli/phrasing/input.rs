@@ -8,7 +8,7 @@ use super::job::{Item, Job, Records};
 use crate::corpus::{self, Error};
 use crate::runtime::{Markdown, Passages, Phraser, Settler};
 
-/// The most bytes of a JSONL line, a CoNLL-U sentence or an SSML document. Each is read whole.
+/// The most bytes held while a JSONL line, an SSML document or a CoNLL-U sentence is gathered whole.
 const LONGEST_RECORD: usize = 16 << 20;
 /// A longer line of text is not held whole.
 const LONG_LINE: usize = 32 << 10;
@@ -141,7 +141,7 @@ fn read_records(source: Source, from: From, by_line: bool, send: &mut Send) -> a
         if buffer.len() > LONGEST_RECORD {
             let cause = match from {
                 From::Ssml => "this SSML document is over 16 MB; split it",
-                From::Conllu => "this sentence is over 16 MB; put a blank line after each sentence",
+                From::Conllu => "this sentence is over 4 MB; put a blank line after each sentence",
                 _ => "this line is over 16 MB; give one utterance a line",
             };
             return Err(Error::new(&name, cause).on_line(lines + 1).into());

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use serde_json::value::to_raw_value;
+
 use super::From;
 use super::jsonl::{self, Names};
 use crate::corpus::{Error, conllu};
@@ -130,8 +132,8 @@ impl Worker {
                 continue;
             }
             let names = Names {
-                id: self.sentence.id.take().map(Into::into),
-                speaker: reader.comment("speaker").map(Into::into),
+                id: self.sentence.id.take().and_then(|id| to_raw_value(&id).ok()),
+                speaker: reader.comment("speaker").and_then(|name| to_raw_value(name).ok()),
             };
             items.extend([Item::Start(names), Item::Part(phrasing), Item::End { is_line: true }]);
         }

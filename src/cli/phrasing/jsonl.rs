@@ -3,7 +3,7 @@
 use std::io::{self, Seek, Write};
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 use smol_str::SmolStr;
 use tempfile::SpooledTempFile;
 
@@ -16,8 +16,8 @@ const HELD_IN_MEMORY: usize = 64 << 10;
 /// The fields that go from input to output as they are.
 #[derive(Default)]
 pub struct Names {
-    pub id: Option<Value>,
-    pub speaker: Option<Value>,
+    pub id: Option<Box<RawValue>>,
+    pub speaker: Option<Box<RawValue>>,
 }
 
 impl Names {
@@ -40,8 +40,8 @@ pub fn read(line: &str, file: &str, number: usize) -> Result<Option<(Names, Stri
     #[derive(Deserialize)]
     #[serde(expecting = "an object with a `text`")]
     struct Line {
-        id: Option<Value>,
-        speaker: Option<Value>,
+        id: Option<Box<RawValue>>,
+        speaker: Option<Box<RawValue>>,
         text: String,
     }
     let line = line.trim_start_matches('\u{feff}');

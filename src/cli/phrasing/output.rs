@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Stdout, Write};
 
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::job::{Item, Outcome, misc};
 use super::jsonl::{self, Names};
@@ -63,7 +64,7 @@ impl Output {
             }
             Format::Conllu { sentences } => {
                 let (mut analysed, name) =
-                    (std::mem::take(&mut part.sentences), self.names.id.as_ref().map(plain));
+                    (std::mem::take(&mut part.sentences), self.names.id.as_deref().map(plain));
                 analysed.retain(|sentence| !sentence.words.is_empty());
                 let is_alone = analysed.len() == 1;
                 for mut sentence in analysed {
@@ -73,6 +74,9 @@ impl Output {
                         Some(name) => format!("{name}-{}", self.sentences),
                         None => sentences.to_string(),
                     });
+                    if let Some(speaker) = self.names.speaker.as_deref().map(plain) {
+                        text += &format!("# speaker = {}\n", speaker.replace(char::is_control, " "));
+                    }
                     conllu::write(&mut text, &sentence, |word| misc(&part, &sentence, word));
                 }
             }
@@ -119,6 +123,6 @@ impl Output {
     }
 }
 
-fn plain(id: &Value) -> String {
-    id.as_str().map_or_else(|| id.to_string(), str::to_owned)
+fn plain(name: &RawValue) -> String {
+    serde_json::from_str(name.get()).unwrap_or_else(|_| name.get().to_owned())
 }

@@ -1,6 +1,6 @@
 //! `rulec check`: everything that CI should ask of a pack or a rule file.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -8,6 +8,7 @@ use super::{counted, subjects, wants_colour};
 use crate::check::{self, Hits, Report, Totals};
 use crate::cli::choice::PackChoice;
 use crate::cli::corpora::CorpusArgs;
+use crate::cli::print;
 use crate::syntax::{self, Severity};
 
 #[derive(clap::Args)]
@@ -60,7 +61,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         reports.push(report);
     }
     let totals = Totals::of(&reports);
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = print::findings();
     let written = match arguments.format {
         Format::Human => write_human(&mut out, &reports).and_then(|()| write_totals(&mut out, totals)),
         Format::Github => {
@@ -69,13 +70,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         Format::Json => writeln!(out, "{:#}", check::json(&reports)),
         Format::Sarif => writeln!(out, "{:#}", check::sarif(&reports)),
     };
-    // A reader that stops early must not turn findings into success.
-    match written.and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => {
-            Ok(ExitCode::from(u8::from(totals.errors > 0 || arguments.deny.is_some() && totals.warnings > 0)))
-        }
-    }
+    written.and_then(|()| out.flush())?;
+    Ok(ExitCode::from(u8::from(totals.errors > 0 || arguments.deny.is_some() && totals.warnings > 0)))
 }
 
 fn write_human(out: &mut impl Write, reports: &[Report]) -> io::Result<()> {

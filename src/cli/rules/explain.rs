@@ -98,7 +98,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 impl<W: Write> Writer<'_, W> {
     fn utterance(&mut self, utterance: Utterance) -> anyhow::Result<()> {
         crate::cli::choice::accept(self.project.sound_pack()?, &utterance)?;
-        let options = Options { rate: self.arguments.rate, rules_only: self.arguments.rules_only };
+        let options =
+            Options { rate: self.arguments.rate, rules_only: self.arguments.rules_only }.checked()?;
         let after = self.arguments.after.as_deref().map(fold);
         for mut sentence in Labelled::analyse(utterance, self.explainer.decider()).sentences {
             let junctures = 0..self.explainer.sentence(&mut sentence, &options).len();

@@ -8,6 +8,7 @@ use anyhow::Context;
 
 use crate::bounded;
 use crate::cli::choice::PackChoice;
+use crate::cli::print;
 use crate::files;
 use crate::syntax::{self, Source};
 
@@ -40,10 +41,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
                 !format(path, bounded::text(io::stdin()).context("cannot read standard input")?, check)?;
             continue;
         }
-        let is_shown = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
-        };
-        for entry in walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_shown) {
+        for entry in walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(files::is_shown)
+        {
             let entry = entry?;
             let path = entry.path();
             if !path.is_dir()
@@ -68,7 +67,9 @@ fn format(path: &Path, text: String, check: bool) -> io::Result<bool> {
         }
         Ok(formatted) if check => {
             let (diff, name) = (similar::TextDiff::from_lines(&text, &formatted), path.to_string_lossy());
-            write!(io::stdout(), "{}", diff.unified_diff().context_radius(1).header(&name, &name))?;
+            let mut out = print::findings();
+            write!(out, "{}", diff.unified_diff().context_radius(1).header(&name, &name))?;
+            out.flush()?;
             Ok(formatted == text)
         }
         Ok(formatted) if path == Path::new("-") => write!(io::stdout(), "{formatted}").map(|()| true),

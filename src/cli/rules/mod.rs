@@ -5,6 +5,7 @@ mod diff;
 mod explain;
 mod fmt;
 mod review;
+mod revision;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;

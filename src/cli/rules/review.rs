@@ -9,6 +9,7 @@ use anyhow::ensure;
 use super::{counted, subjects};
 use crate::check::{self, SnapshotChange};
 use crate::cli::choice::PackChoice;
+use crate::cli::print;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -53,7 +54,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
             left += snapshot.changes().count();
         }
     }
-    writeln!(io::stdout(), "accepted {}; {left} left", counted(accepted, "change"))?;
+    let mut out = print::findings();
+    writeln!(out, "accepted {}; {left} left", counted(accepted, "change"))?;
+    out.flush()?;
     Ok(ExitCode::from(u8::from(left > 0)))
 }
 

@@ -127,8 +127,19 @@ pub(super) fn notation(lines: &[&str]) -> Option<Format> {
         marks.fold((0, 0), |(all, marked), marks| (all + marks, marked + marks.min(1)))
     };
     let counts = [Format::Databaker, Format::Marks].map(|format| (count(format), format));
-    let ((_, marked), format) = counts.into_iter().max_by_key(|&(count, _)| count)?;
-    (marked > 0 && marked * 5 >= lines.len()).then_some(format)
+    let ((all, marked), format) = counts.into_iter().max_by_key(|&(count, _)| count)?;
+    // One `#1` in several lines is a rank.
+    let is_prose = format == Format::Databaker
+        && all == 1
+        && lines.len() > 1
+        && lines.iter().any(|line| line.contains(" #"));
+    (marked > 0 && marked * 5 >= lines.len() && !is_prose).then_some(format)
+}
+
+/// Whether half of these lines or more have no mark, so that they may be plain text after all.
+pub(super) fn is_sparse(format: Format, lines: &[String]) -> bool {
+    let lines = || lines.iter().filter(|line| !line.trim().is_empty());
+    2 * lines().filter(|line| parts(format, line).len() == 1).count() >= lines().count()
 }
 
 /// Whether the paper's notation can write a tone.

@@ -173,6 +173,20 @@ impl Columns {
             chosen.iter().flat_map(|&column| values(column)).all(|cell| cell == "0" || cell == "1");
         for &column in &chosen {
             let key = &keys[column];
+            let is_blank = |row: &Vec<String>| row.get(column).is_none_or(String::is_empty);
+            let (name, is_free) =
+                (&self.names[column], options.indices.is_none() && sample.iter().any(is_blank));
+            let only = |mark: &str| values(column).all(|cell| cell.eq_ignore_ascii_case(mark));
+            let is_filled = |&other: &usize| values(other).count() == sample.len();
+            if is_free && only("") && chosen.iter().any(is_filled) {
+                return Err(format!(
+                    "`{name}` is empty, which would mean no breaks; leave it out, or confirm that with `--indices`"
+                ));
+            } else if is_free && only("x") && !only("") {
+                return Err(format!(
+                    "`{name}` has only `x`, which means unlabelled; write breaks as `yes` or a level, or confirm that with `--indices`"
+                ));
+            }
             let stated = options.indices.or(Indices::named(key));
             let indices = stated.unwrap_or(match key.as_str() {
                 _ if key.contains("tobi") => Indices::tobi_for(&words),

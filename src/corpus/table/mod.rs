@@ -9,7 +9,7 @@ use std::io::{self, Write};
 
 use columns::Columns;
 use csv::StringRecord;
-use rows::Rows;
+use rows::{Row, Rows};
 
 use super::indices::boundary_tone;
 use super::lines::Lines;
@@ -38,6 +38,11 @@ pub(super) struct Table {
     space: Option<bool>,
     /// The latest word ended a sentence in every column.
     ended: bool,
+    /// The latest word had a major break or a full stop.
+    closed: bool,
+    after_blank: bool,
+    /// Whether any word has stood right under another. Until then the table may be double-spaced.
+    is_tight: bool,
 }
 
 impl Table {
@@ -62,18 +67,30 @@ impl Table {
         }
         let rows = Rows::new(lines.into_bytes(), &columns);
         let builders = (0..columns.breaks.len().max(1)).map(|_| Builder::default()).collect();
-        Ok(Table { name, rows, columns, builders, ready: VecDeque::new(), space: None, ended: false })
+        Ok(Table {
+            name,
+            rows,
+            columns,
+            builders,
+            ready: VecDeque::new(),
+            space: None,
+            ended: false,
+            closed: false,
+            after_blank: false,
+            is_tight: false,
+        })
     }
 
     pub fn read(&mut self) -> Result<Option<Utterance>, Error> {
         while self.ready.is_empty() {
             let row = self.rows.next(&self.columns);
             let row = row.map_err(|error| Error::new(&self.name, error).on_line(self.rows.line()))?;
-            let Some((row, line)) = row else {
+            let Some(Row { cells, line, is_apart }) = row else {
                 self.finish();
                 break;
             };
-            self.take(&row, line).map_err(|cause| Error::new(&self.name, cause).on_line(line))?;
+            self.after_blank |= is_apart;
+            self.take(&cells, line).map_err(|cause| Error::new(&self.name, cause).on_line(line))?;
         }
         Ok(self.ready.pop_front())
     }
@@ -86,6 +103,7 @@ impl Table {
     fn take(&mut self, row: &StringRecord, line: usize) -> Result<(), String> {
         let cells = columns::cells(row, self.columns.delimiter);
         if cells.iter().all(|cell| cell.is_empty()) || self.columns.is_header(&cells) {
+            self.after_blank = true;
             return Ok(());
         }
         let cell =
@@ -114,10 +132,14 @@ impl Table {
         let changed = |new: Option<&str>, old: &Option<String>| new.is_some() && new != old.as_deref();
         let unnamed = self.columns.id.is_none() && self.columns.position.is_none();
         let several = self.builders.len() > 1;
+        let after_blank = std::mem::take(&mut self.after_blank);
+        self.is_tight |= !after_blank && current.line > 0;
+        let is_parted =
+            after_blank && self.is_tight && (self.closed || !word.starts_with(char::is_lowercase));
         if first
             || changed(id, &current.id)
             || (!several && changed(speaker, &current.speaker))
-            || (unnamed && self.ended)
+            || (unnamed && (self.ended || is_parted))
         {
             self.finish();
         }
@@ -128,7 +150,7 @@ impl Table {
             .filter(|ms| !["na", "n/a", "nan", "-", "_"].contains(&ms.to_lowercase().as_str()))
             .map(milliseconds)
             .transpose()?;
-        self.ended = true;
+        (self.ended, self.closed) = (true, false);
         for (i, builder) in self.builders.iter_mut().enumerate() {
             let column = self.columns.breaks.get(i);
             if builder.utterance.line == 0 {
@@ -151,6 +173,7 @@ impl Table {
                 .ends_with(['.', '?', '!', '。', '？', '！']);
             self.ended &= level == Level::Sentence
                 || ((level == Level::Major || column.is_none()) && (stop || builder.words >= LONG));
+            self.closed |= stop || level >= Level::Major;
             builder.push(word, self.space);
             if label.is_some() || !super::words::to_word_end(word).is_empty() {
                 builder.label(label.map(|found| Break { tone: tone.clone().or(found.tone), ms, ..found }));
@@ -169,6 +192,9 @@ fn milliseconds(cell: &str) -> Result<u32, String> {
     match cell.replace(',', ".").parse::<f64>() {
         Ok(_) if grouped => {
             Err(format!("`{cell}` could be whole or a fraction; write milliseconds as a plain whole number"))
+        }
+        Ok(ms) if (0.0..10.0).contains(&ms) && ms.fract() > 0.0 => {
+            Err(format!("`{cell}` looks like seconds; write milliseconds as a plain whole number"))
         }
         Ok(ms) if ms >= 0.0 => Ok(ms.round() as u32),
         _ => Err(format!("`{cell}` is not a pause in milliseconds")),

@@ -10,7 +10,12 @@ use crate::corpus::lines::Bytes;
 /// The most lines of a TSV that one cell may span.
 const CELL_LINES: usize = 100;
 
-type Row = (StringRecord, usize);
+pub(super) struct Row {
+    pub cells: StringRecord,
+    pub line: usize,
+    /// Whether an empty line stands above it.
+    pub is_apart: bool,
+}
 
 pub(super) struct Rows {
     reader: csv::Reader<Bytes>,
@@ -36,15 +41,15 @@ impl Rows {
 
     pub fn next(&mut self, columns: &Columns) -> csv::Result<Option<Row>> {
         self.peek(0)?;
-        let Some((mut row, line)) = self.ahead.pop_front() else { return Ok(None) };
+        let Some(Row { cells: mut row, line, is_apart }) = self.ahead.pop_front() else { return Ok(None) };
         while columns.delimiter == b'\t'
             && let Some(last) = self.end_of_open_cell(&row, columns)?
         {
-            let lines = std::iter::once(row).chain(self.ahead.drain(..=last).map(|row| row.0));
+            let lines = std::iter::once(row).chain(self.ahead.drain(..=last).map(|row| row.cells));
             let lines: Vec<String> = lines.map(|row| row.iter().collect::<Vec<_>>().join("\t")).collect();
             row = lines.join(" ").split('\t').collect();
         }
-        Ok(Some((row, line)))
+        Ok(Some(Row { cells: row, line, is_apart }))
     }
 
     /// A spreadsheet quotes a cell that has a line end in it. In a TSV that differs from a text's own
@@ -65,11 +70,12 @@ impl Rows {
     }
 
     fn peek(&mut self, n: usize) -> csv::Result<Option<&StringRecord>> {
-        let mut row = StringRecord::new();
+        let (mut row, next_line) = (StringRecord::new(), self.line());
         if self.ahead.len() == n && self.reader.read_record(&mut row)? {
             let breaks_inside: usize = row.iter().map(|cell| cell.matches('\n').count()).sum();
-            self.ahead.push_back((row, self.line() - 1 - breaks_inside));
+            let line = self.line() - 1 - breaks_inside;
+            self.ahead.push_back(Row { cells: row, line, is_apart: line > next_line });
         }
-        Ok(self.ahead.get(n).map(|row| &row.0))
+        Ok(self.ahead.get(n).map(|row| &row.cells))
     }
 }
