@@ -8,7 +8,11 @@ impl Splitter {
     pub(super) fn abbreviates(&self, text: &str, words: &[Word], gap: &str, next: &Word) -> bool {
         let [before @ .., word] = words else { return false };
         let is_capital = |word: &Word| text[word.span.clone()].starts_with(char::is_uppercase);
-        let (listed, next_listed) = (self.listed(word), self.listed(next));
+        if !self.listed_pair(word, next).is_empty() {
+            return true;
+        }
+        let as_second = before.last().map_or(Listed::empty(), |first| self.listed_pair(first, word));
+        let (listed, next_listed) = (self.listed(word) | as_second, self.listed(next));
         let opens = is_capital(next)
             && next_listed.contains(Listed::OPENER)
             && !text[next.span.end..].starts_with('.');
@@ -45,13 +49,7 @@ impl Splitter {
                 listed.contains(Listed::OPENER) && before.last().is_some_and(|word| !is_capital(word));
             let is_glued = before.last().is_some_and(|before| !before.space && before.punct.is_empty());
             let initials = text[next.span.end..].starts_with('.');
-            // A row of single letters may mix its cases: `z. B.`
-            let in_row = (initials && next.form.chars().count() == 1 && next.kind == Kind::Letters)
-                || before
-                    .last()
-                    .is_some_and(|before| before.span.len() == 2 && text[..before.span.end].ends_with('.'));
-            let is_initial = is_capital(word) == is_capital(next) && (!is_word || initials);
-            !opens && !is_glued && (is_initial || in_row)
+            !opens && !is_glued && is_capital(word) == is_capital(next) && (!is_word || initials)
         } else {
             word.kind == Kind::Letters && word.form.contains('.') && !opens
         };

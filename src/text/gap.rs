@@ -123,6 +123,9 @@ fn read_marks(gap: &str, left: &mut Word, right: &Word, unspaced: bool, orthogra
         {
             return true;
         }
+        if glued && orthography.joiners.contains(mark) {
+            return true;
+        }
         if glued && mark == '(' && matches!(right.form.as_str(), "s" | "es") {
             return true;
         }

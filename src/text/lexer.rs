@@ -192,11 +192,10 @@ fn run(text: &str, from: usize) -> usize {
                         && is_cased(next)
                         && (short == 0 || (short == 1 && closed))
                 }
-                // No number starts with 0, so this is no list.
+                // Thousands, where a group that starts with 0 shows that this is no list.
                 '，' => {
-                    class(previous) == Class::Digit
-                        && next == '0'
-                        && ahead.take(2).all(|c| c.is_ascii_digit())
+                    let is_group = class(previous) == Class::Digit && letters <= 3 && !text.starts_with('0');
+                    is_group && next == '0' && ahead.take(3).take_while(char::is_ascii_digit).count() == 2
                 }
                 // Greek writes one word with a comma: ό,τι.
                 ',' => {
@@ -205,13 +204,6 @@ fn run(text: &str, from: usize) -> usize {
                     letters == 1
                         && rest.is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
                         && text[..offset + from].starts_with(['ό', 'Ό', 'ο', 'Ο', '\u{1f79}'])
-                }
-                // An ending on an abbreviation or a number, in Finnish or Swedish: EU:ssa.
-                ':' => {
-                    let ending = ahead.take(4).take_while(|c| c.is_lowercase()).count();
-                    (previous.is_uppercase() || previous.is_ascii_digit())
-                        && next.is_lowercase()
-                        && ending < 4
                 }
                 '_' | '&' => true,
                 _ => {

@@ -34,4 +34,6 @@ pub struct Orthography {
     pub silent_e: bool,
     /// Whether a dot after a number makes an ordinal or a date of it (`3. Mai`), and ends no sentence.
     pub ordinals: bool,
+    /// Marks that are no punctuation where they have no space on either side (Finnish `EU:ssa`).
+    pub joiners: String,
 }

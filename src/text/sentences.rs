@@ -62,9 +62,15 @@ impl<'a> Sentences<'a> {
                 && text[word.span.end..].starts_with(')')
         };
         let is_number = seen[last].kind == Kind::Number;
+        let is_amid = || {
+            let before = text[start..seen[last].span.start].trim_end_matches(' ');
+            last > 0
+                && !before.ends_with(gap::is_line_end)
+                && !text[next.span.start..].starts_with(char::is_uppercase)
+        };
         let own = match gap.as_bytes() {
-            // A round price: `100.-`.
-            [b'.', b'-', b' ', ..] if is_number => 2,
+            // A round price, `100.-`, and not a list's counter.
+            [b'.', b'-', b' ', ..] if is_number && is_amid() => 2,
             _ if abbreviates || is_enclosed(&seen[last]) => 1,
             _ => own_apostrophe(text, &seen[last], quoted, Some(next.span.start)),
         };

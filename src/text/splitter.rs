@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
+use smol_str::{SmolStr, format_smolstr};
 
 use super::script::{self, is_apostrophe, is_hyphen};
 use super::{Juncture, Kind, Orthography, Punct, Sentence, Sentences, Word, fold, gap, lexer};
@@ -143,6 +143,11 @@ impl Splitter {
 
     pub(super) fn listed(&self, word: &Word) -> Listed {
         self.listed.get(&word.form).copied().unwrap_or_default()
+    }
+
+    /// The lists that hold an abbreviation of two words: `z. B`.
+    pub(super) fn listed_pair(&self, first: &Word, second: &Word) -> Listed {
+        self.listed.get(&format_smolstr!("{}. {}", first.form, second.form)).copied().unwrap_or_default()
     }
 
     /// The words that the front end makes of one token: `do` and `n't`.

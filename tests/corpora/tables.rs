@@ -26,7 +26,7 @@ fn a_table_reads_alike_however_it_was_saved() {
         CLEAN.replace("\na,", "\n,").replacen("\n,", "\na,", 1),
         CLEAN.replace("\nb,We", "\nid,word,level\nb,We"),
         CLEAN.replace("level\n", "level\n,,0\n"),
-        CLEAN.replace("level\n", "level,\"length\n(s)\"\n"),
+        CLEAN.replace("level\n", "level,\"length\n(s)\",\"how\nit\nsounds\"\n"),
         parted("\t").replace("level\n", "level\t\"length\n(s)\"\n"),
         parted("\t")
             .replace("level\n", "level\tnote\n")
@@ -101,9 +101,9 @@ fn an_ambiguous_table_is_refused_with_its_cause() {
         ("word,level,break\na,0,1\n", "1: both `level` and `break`"),
         ("word,pos\na,DET\n", "1: no column holds breaks"),
         ("lemma,pos\na,DET\n", "0: no column holds the words"),
-        ("word,level,ms\na,3,0.25\nb,0,\n", "2: `0.25` looks like seconds"),
+        ("word,level,ms\na,3,0.25\nb,0,\n", "1: the pauses look like seconds"),
         ("word,break\nIf,\nso,x\ngo.,x\n", "1: `break` has only `x`"),
-        ("word;level;ms\na;3;1.200\nb;0;\n", "2: `1.200` could be whole or a fraction"),
+        ("word;level;ms\na;3;1.200\nb;2;80\n", "2: `1.200` could be whole or a fraction"),
     ] {
         assert!(fault("a.csv", table).starts_with(message), "{}", fault("a.csv", table));
     }

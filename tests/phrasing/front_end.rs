@@ -48,6 +48,8 @@ fn sentences_end_where_a_reader_ends_them() {
         ("ko", "비가 온다. ‖\"집에 가자!\"라고 그가 말했다. ‖\"좋아.\" 하고 답했다."),
         ("zh", "他说：“走吧。”‖“好！”‖价格是3.5元。‖真的吗？"),
         ("el", "Τι ώρα είναι; ‖Ο δρ. Νικολάου ήρθε το 300 π.Χ. στην πόλη· έφυγε νωρίς."),
+        ("en", "Steps:\n‖1.- open it\n‖2.- Shut it"),
+        ("en", "Solve for n. ‖J. Roy did."),
         ("th", "ค่าเข้า 50.- ต่อคน"),
         ("ko", "접수는 2031. 4. 9. 마감한다. ‖늦지 마라."),
         ("th", "เขามาเมื่อ พ.ศ. 2540 และกลับบ้าน"),
@@ -80,7 +82,7 @@ fn words_are_cut_as_the_treebanks_cut_them() {
         ),
         ("ko", "3·1 운동은 1919. 3. 1. 일어났다", "3·1 운동은 1919.+3.+1. 일어났다"),
         ("el", "Φέρε ό,τι βρεις,τι λες", "Φέρε ό,τι βρεις τι λες"),
-        ("zh", "共2，000或100，200", "共 2，000 或 100 200"),
+        ("zh", "共2，000或100，200和001，002", "共 2，000 或 100 200 和 001 002"),
         ("zh", "请用USB-C充电。", "请 用 USB-C 充 电"),
         ("el", "Πήγε στην αγορά απ' το πρωί με 3,20", "Πήγε σ+την αγορά απ' το πρωί με 3,20"),
         ("th", "เด็กๆ กินน้ำ", "เด็ก+ๆ กิ น น้ำ"),
@@ -92,13 +94,15 @@ fn words_are_cut_as_the_treebanks_cut_them() {
 
 #[test]
 fn a_new_language_declares_its_own_marks() {
-    let openers = vec!["Der".to_owned()];
-    let own = Orthography { ordinals: true, openers, comma: Some("⹁".into()), ..Orthography::default() };
+    let (openers, titles) = (vec!["Der".to_owned()], vec!["z. B".to_owned()]);
+    let (comma, joiners) = (Some("⹁".into()), ":".into());
+    let own = Orthography { ordinals: true, openers, titles, comma, joiners, ..Orthography::default() };
     let sentences = Splitter::new(&own).split("Am 3. Mai kam z. B. der 2. Der Rest⹁ EU:ssa፣ nie");
     assert_eq!(sentences.len(), 2);
     assert_eq!(sentences[0].text, "Am 3. Mai kam z. B. der 2.");
-    let found: Vec<_> = sentences[1].words.iter().map(|word| (word.form.as_str(), word.punct)).collect();
-    assert_eq!(found[1..3], [("rest", Punct::COMMA), ("eu:ssa", Punct::COMMA)]);
+    let found: Vec<_> = sentences[1].words.iter().map(|word| word.punct).collect();
+    assert_eq!(found[1..4], [Punct::COMMA, Punct::empty(), Punct::COMMA]);
+    assert!(sentences[1].junctures[2].bound);
 }
 
 #[test]

@@ -118,6 +118,8 @@ fn markdown_is_spoken_without_its_markup() {
         ("1. Mix\n\nSlowly.\n\n2. Bake", "Mix\n\nSlowly.\n\nBake"),
         ("So 2*3*4, x**2 + y**2, `5**6**7` or 10<sup>6</sup>", "So 2*3*4, x**2 + y**2, 5**6**7 or 10^6"),
         ("2*x*3, step 1**Mix** and 2024**年**", "2*x*3, step 1Mix and 2024年"),
+        ("用Python**3.11**的API[文档][1]<video controls>吧</video>", "用Python3.11的API文档吧"),
+        (">1. Quoted\n\nNote.\n\n7. Seven", "Quoted\n\nNote.\n\nSeven"),
         ("- > 5 mg\n- >= 3\n- > Quoted", "> 5 mg\n\n>= 3\n\nQuoted"),
         ("It rains [1][2][3] on a[i][j]. Press #", "It rains [1][2][3] on a[i][j]. Press #"),
         ("[Ann]: Hello.\n\n[a]: example.net\n", "[Ann]: Hello.\n\n"),

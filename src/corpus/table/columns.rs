@@ -28,6 +28,8 @@ const ID: &[&str] = &[
 
 /// The lines of titles and remarks that may stand above the header.
 const TITLE_LINES: usize = 20;
+/// The lines that the header itself may take.
+const HEADING_LINES: usize = 8;
 
 pub(super) struct Columns {
     pub delimiter: u8,
@@ -93,11 +95,10 @@ impl Columns {
             for delimiter in delimiters.into_iter().filter(|&delimiter| line.as_bytes().contains(&delimiter))
             {
                 // A heading in quotes may go on to the next line, as a name over its unit.
-                let is_open = |line: &str| line.matches('"').count() % 2 == 1;
-                let wraps = line.contains(&format!("{}\"", char::from(delimiter)))
-                    && is_open(line)
-                    && head.get(index + 1).is_some_and(|next| is_open(next));
-                let below = index + 1 + usize::from(wraps);
+                let is_closed = |&end: &usize| head[index..end].concat().matches('"').count() % 2 == 0;
+                let below = (index + 1..=head.len().min(index + HEADING_LINES)).find(is_closed);
+                let is_quoted = line.contains(&format!("{}\"", char::from(delimiter)));
+                let below = below.filter(|_| is_quoted).unwrap_or(index + 1);
                 let names = rows(&[head[index..below].join(" ")], delimiter).pop().unwrap_or_default();
                 // A line of prose may have `word` between two commas, but a header has no long cells.
                 let is_header = names.iter().all(|name| name.split_whitespace().count() <= 4)
@@ -166,6 +167,11 @@ impl Columns {
         };
         if self.position.is_none() && self.id.as_ref().is_some_and(numbers_words) {
             self.position = self.id.take().filter(|&id| values(id).filter(|cell| *cell == "1").count() > 1);
+        }
+        let pauses = self.ms.into_iter().flat_map(values);
+        let pauses: Vec<f64> = pauses.filter_map(|cell| cell.replace(',', ".").parse().ok()).collect();
+        if pauses.iter().all(|&ms| ms < 10.0) && pauses.iter().any(|ms| ms.fract() >= 0.01) {
+            return Err("the pauses look like seconds; write them in milliseconds".into());
         }
         let chosen = self.break_columns(&keys, options)?;
         let words: String = values(self.word).map(String::as_str).collect();

@@ -120,11 +120,12 @@ impl Table {
         }
         let (id, speaker) = (cell(self.columns.id), cell(self.columns.speaker));
         let first = cell(self.columns.position) == Some("1");
-        let has_no_break = |&(column, indices): &(usize, Indices)| {
-            let label = indices.read(cell(Some(column)).unwrap_or(""));
-            label.is_ok_and(|label| label.is_none_or(|found| found.level == Level::None))
+        // Such as a row of units.
+        let says_nothing = |&(column, indices): &(usize, Indices)| {
+            let is_none = |label: Option<Break>| label.is_none_or(|found| found.level == Level::None);
+            cell(Some(column)).is_none_or(|cell| id.is_none() && indices.read(cell).is_ok_and(is_none))
         };
-        if word.is_empty() && !first && self.columns.breaks.iter().all(has_no_break) {
+        if word.is_empty() && !first && self.columns.breaks.iter().all(says_nothing) {
             return Ok(());
         }
         let current = &self.builders[0].utterance;
@@ -192,9 +193,6 @@ fn milliseconds(cell: &str) -> Result<u32, String> {
     match cell.replace(',', ".").parse::<f64>() {
         Ok(_) if grouped => {
             Err(format!("`{cell}` could be whole or a fraction; write milliseconds as a plain whole number"))
-        }
-        Ok(ms) if (0.0..10.0).contains(&ms) && ms.fract() > 0.0 => {
-            Err(format!("`{cell}` looks like seconds; write milliseconds as a plain whole number"))
         }
         Ok(ms) if ms >= 0.0 => Ok(ms.round() as u32),
         _ => Err(format!("`{cell}` is not a pause in milliseconds")),

@@ -5,6 +5,8 @@ use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser, Tag, TagEnd};
 /// The HTML elements that stand between words.
 const PARTING: &str = "article aside blockquote br caption dd details div dl dt figcaption figure footer h1 h2 h3 \
     h4 h5 h6 header hr input li ol p pre section summary table td th tr ul";
+/// The others whose tags often have a bare attribute, and so look like a placeholder.
+const FLAGGED: &str = "a audio button iframe option script select textarea video";
 
 #[derive(Default)]
 pub(super) struct Inline {
@@ -26,8 +28,9 @@ impl Inline {
         let is_digit = |c: char| c.is_ascii_digit();
         // Its definition may come later, so `[words][label]` is a link; but not `a[i][j]` or `[1][2]`.
         let is_reference = |link: BrokenLink| {
-            let is_index = source[..link.span.start].ends_with(|c| is_word(c) || c == ']')
-                || !source[link.span].contains(char::is_alphabetic);
+            let (left, brackets) = (&source[..link.span.start], &source[link.span]);
+            let is_index = (left.ends_with(|c| is_word(c) || c == ']') && brackets.is_ascii())
+                || !brackets.contains(char::is_alphabetic);
             (link.link_type != LinkType::Shortcut && !is_index).then(|| ("".into(), "".into()))
         };
         let options = Options::ENABLE_STRIKETHROUGH | Options::ENABLE_OLD_FOOTNOTES;
@@ -42,9 +45,8 @@ impl Inline {
                 // In `2*3*4` and `x**2 + y**2` the stars are arithmetic.
                 Event::Start(tag @ (Tag::Emphasis | Tag::Strong)) => {
                     let (stars, inner) = source[bytes].split_at(1 + usize::from(tag == Tag::Strong));
-                    let is_between =
-                        left.ends_with(is_digit) && inner.is_ascii() && right.starts_with(is_word);
-                    let is_sum = is_between || (left.ends_with(is_word) && inner.starts_with(is_digit));
+                    let is_between = left.ends_with(is_word) && right.starts_with(|c| is_word(c) || c == '(');
+                    let is_sum = is_between && (left.ends_with(is_digit) || inner.starts_with(is_digit));
                     signs.push(if is_sum { stars } else { "" });
                     text.push(signs[signs.len() - 1], true);
                 }
@@ -53,11 +55,15 @@ impl Inline {
                     let inner = tag.trim_matches(['<', '>', '/']);
                     let name = inner.split(char::is_whitespace).next().unwrap_or("").to_lowercase();
                     let is_power = &*tag == "<sup>" && left.ends_with(is_digit);
-                    if PARTING.split(' ').any(|parting| parting == name) {
+                    let is_among = |names: &str| names.split(' ').any(|known| known == name);
+                    if is_among(PARTING) {
                         text.push(" ", true);
                     } else if is_power && right.starts_with(|c| is_digit(c) || matches!(c, '-' | '−')) {
                         text.push("^", true);
-                    } else if inner.trim_end().contains(' ') && !inner.contains(['=', '!', '?']) {
+                    } else if inner.trim_end().contains(' ')
+                        && !inner.contains(['=', '!', '?'])
+                        && !is_among(FLAGGED)
+                    {
                         // A placeholder, such as `<your name>`.
                         text.push(inner, true);
                     }

@@ -43,8 +43,6 @@ pub struct Markdown {
     in_paragraph: bool,
     in_list: bool,
     in_table: bool,
-    /// The number of the latest numbered item.
-    counter: u32,
     after_return: bool,
     /// The last character of the source before `span`, and the last one spoken.
     before_span: Option<char>,
@@ -130,8 +128,6 @@ impl Markdown {
         if let Some((opening, _)) = fence(&start[content..]).filter(|_| line == Line::Silent) {
             self.fence = self.fence.xor(Some(opening));
         }
-        let counter = start[..content].split(|c: char| !c.is_ascii_digit()).find_map(|n| n.parse().ok());
-        self.counter = counter.unwrap_or(self.counter);
         self.in_table = match line {
             Line::Silent => start.contains('|') && start.contains('-'),
             _ => self.in_table && line == Line::TableRow,
@@ -166,9 +162,9 @@ impl Markdown {
                 if quoted.trim().is_empty() && !is_whole {
                     return None;
                 }
-                // `>= 3`, `>3` and an item `> 3` compare, and quote nothing.
-                let figure = if is_item { quoted.trim_start() } else { quoted };
-                if !figure.starts_with(|c: char| c == '=' || c.is_ascii_digit()) {
+                // `>= 3` and an item `> 3` compare, and quote nothing.
+                let is_figure = is_item && quoted.trim_start().starts_with(|c: char| c.is_ascii_digit());
+                if !is_figure && !quoted.starts_with('=') {
                     rest = quoted;
                     continue;
                 }
@@ -177,12 +173,10 @@ impl Markdown {
             let is_complete = is_whole || first.len() < rest.len();
             let content = start.len() - rest.len();
             let number = first.strip_suffix(['.', ')']).filter(|n| only("0123456789", n));
-            // A line may start with a year or an answer. A list starts at 0 or 1, or counts on.
-            let is_counter = number.and_then(|number| number.parse::<u32>().ok()).is_some_and(|number| {
-                number == 1
-                    || self.in_list
-                    || (!self.in_paragraph && (number == 0 || number - 1 == self.counter))
-            });
+            // A line may start with a year. In wrapped prose, only `1.` starts a list.
+            let is_counter = number
+                .and_then(|number| number.parse::<u32>().ok())
+                .is_some_and(|number| number == 1 || self.in_list || (!self.in_paragraph && number < 1000));
             let line = match first {
                 _ if !is_complete && only("-*+#.)0123456789`~", first) => return None,
                 // With nothing after it, the number is all that there is to say.
