@@ -1,6 +1,7 @@
 //! Corpus and treebank formats: each is read into [`Utterance`]s and written from them.
 
 mod align;
+mod by_id;
 pub mod conllu;
 mod error;
 mod format;
@@ -19,6 +20,7 @@ mod words;
 mod writer;
 
 pub use align::{Gold, Labelled, Offsets, is_spoken};
+pub use by_id::ById;
 pub use error::Error;
 pub use format::Format;
 pub use indices::Indices;

@@ -10,7 +10,7 @@ use super::engine::{Size, azure_voice};
 use crate::runtime::markup::{Role, Tag, is_xml};
 use crate::runtime::phrasing::Spot;
 use crate::runtime::{Error, Phrasing};
-use crate::text::Level;
+use crate::text::{Level, has_speech};
 
 /// A longer word may be cut between its graphemes, where nothing else keeps a document within the limit.
 const LONG_WORD: usize = 256;
@@ -53,6 +53,8 @@ pub struct Ssml {
     seams: Vec<Seam>,
     /// The user's elements that are open.
     open: Vec<Tag>,
+    /// The user's lexicons outside them, which every document needs.
+    lexicons: String,
     is_started: bool,
     /// The latest character of the text.
     previous: char,
@@ -121,6 +123,10 @@ impl Ssml {
                 return Err(Error::Setting(format!(
                     "Azure needs a voice, and none is known for `{language}`; name one"
                 )));
+            }
+            if has_voice && !is_all_voiced(part) {
+                let cause = "Azure speaks only inside a `voice`; put all of the text in one, or none of it";
+                return Err(Error::Setting(cause.into()));
             }
             // The name of a voice starts with its locale.
             let locale = |name: &'_ str| name.match_indices('-').nth(1).map(|(end, _)| end);
@@ -205,6 +211,12 @@ impl Ssml {
         match tag.role {
             Role::Open => self.open.push(tag.clone()),
             Role::Close => drop(self.open.pop()),
+            Role::Whole if tag.name == "lexicon" => {
+                self.open
+                    .last_mut()
+                    .map_or(&mut self.lexicons, |outer| &mut outer.source)
+                    .push_str(&tag.source);
+            }
             Role::Whole => {}
             // eSpeak NG takes whole milliseconds only.
             Role::Break(pause) => {
@@ -232,9 +244,12 @@ impl Ssml {
     }
 
     fn seam(&mut self, rank: (Level, f32)) {
-        if self.options.engine.limit().is_some() && !self.is_protecting() {
+        // Opened again, a clip would play twice.
+        let in_audio = || self.open.iter().any(|tag| tag.name == "audio");
+        if self.options.engine.limit().is_some() && !self.is_protecting() && !in_audio() {
             let closing = self.open.iter().rev().flat_map(|tag| ["</", &tag.name, ">"]).collect();
-            let opening = self.open.iter().flat_map(|tag| tag.source.chars().map(on_one_line)).collect();
+            let sources = std::iter::once(&self.lexicons).chain(self.open.iter().map(|tag| &tag.source));
+            let opening = sources.flat_map(|source| source.chars().map(on_one_line)).collect();
             self.seams.push(Seam { before: self.size, rank, closing, opening });
         }
     }
@@ -282,6 +297,19 @@ impl Ssml {
         }
         Ok(())
     }
+}
+
+/// Whether the user's `voice` elements hold all that is spoken.
+fn is_all_voiced(part: &Phrasing) -> bool {
+    let (mut depth, mut from) = (0, 0);
+    for tag in part.markup.iter().flat_map(|markup| &markup.tags).filter(|tag| tag.name == "voice") {
+        if depth == 0 && has_speech(&part.text[from..tag.at]) {
+            return false;
+        }
+        depth += i32::from(tag.role == Role::Open) - i32::from(tag.role == Role::Close);
+        from = tag.at;
+    }
+    !has_speech(&part.text[from..])
 }
 
 /// A space for the end of a line, and for a character that XML cannot hold.

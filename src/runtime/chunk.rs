@@ -65,6 +65,7 @@ struct Joint {
     ms: u32,
     strength: f32,
     pauses: bool,
+    binds: bool,
     wants_comma: bool,
 }
 
@@ -119,6 +120,7 @@ impl Chunker {
                 ms: spot.ms,
                 strength: spot.strength + f32::from(spot.pauses()),
                 pauses: spot.pauses() && !is_last,
+                binds: spot.binds && spot.pauses() && !is_last,
                 wants_comma: spot.wants_comma() && !is_last,
             }));
             while let Some(joint) = self.next_cut() {
@@ -142,7 +144,9 @@ impl Chunker {
         let length = |place: Place| place.chars - self.start.chars;
         let is_over = length(self.end) > max_chars;
         while let Some(&joint) = self.joints.get(self.passed).filter(|joint| length(joint.cut) <= max_chars) {
-            if joint.pauses && length(joint.cut) >= min_chars {
+            if joint.binds {
+                return Some(joint);
+            } else if joint.pauses && length(joint.cut) >= min_chars {
                 let Some(last) = self.joints.last().filter(|_| !self.is_eager && !is_over) else {
                     return Some(joint);
                 };
@@ -150,7 +154,7 @@ impl Chunker {
                     return Some(joint);
                 }
                 // The short end of a sentence joins the rest of it, and not the next sentence.
-                if joint.level == Level::Sentence || last.level < Level::Sentence {
+                if !last.binds && (joint.level == Level::Sentence || last.level < Level::Sentence) {
                     return None;
                 }
             }

@@ -142,6 +142,7 @@ impl Markup {
             let gap = gap_at(text, spot.at);
             let pause = self.pause_in(gap.clone());
             spot.ms = pause.and_then(|pause| pause.ms).unwrap_or(spot.ms);
+            spot.binds = pause.is_some();
             spot.written = pause.is_some() || self.tags_in(gap.clone()).any(Tag::bounds_sentence);
             spot.protected = self.protects(gap);
         }

@@ -51,6 +51,8 @@ pub(crate) struct Spot {
     pub punctuated: bool,
     /// The user's SSML has a break here, or ends a sentence.
     pub written: bool,
+    /// It is a `break` that the user wrote, so even a short chunk ends here.
+    pub binds: bool,
     /// It lies in an element that takes no break, such as `say-as`.
     pub protected: bool,
 }

@@ -150,14 +150,7 @@ impl Checker<'_> {
                 let list = self.list(right, &|_, _| true)?;
                 (*path, self.membership(&list, None, &Self::marks)?)
             }
-            Operand::ChildDeps(path) if matches!(&right.kind, ExprKind::Name(name) if name == "none") => {
-                let any = self.is_there(&Operand::ChildDeps(Path::HERE));
-                (*path, self.arena.not(any))
-            }
-            Operand::ChildDeps(path) => {
-                let dep = self.text_test(&Text::Dep, verb, right)?;
-                (*path, self.arena.add(Node::Has(Kin::Child, dep)))
-            }
+            Operand::ChildDeps(path) => (*path, self.child_deps(verb, right)?),
             Operand::Truth(path, test) => match &right.kind {
                 ExprKind::Name(name) if name == "true" => (*path, *test),
                 ExprKind::Name(name) if name == "false" => (*path, self.arena.not(*test)),
@@ -248,6 +241,28 @@ impl Checker<'_> {
         let strings: Vec<_> = self.members(&list, text.is_folded()).into_iter().collect();
         let is_blank = strings.first().is_some_and(|first| first.is_empty());
         Some(self.arena.add(if is_blank { Node::Known(id) } else { Node::Affix(id, affix, strings) }))
+    }
+
+    /// The test that a word has a child of some relations or, for `none`, no child.
+    fn child_deps(&mut self, verb: Verb, right: &Expr) -> Option<NodeId> {
+        let is_none = |value: &Expr| matches!(&value.kind, ExprKind::Name(name) if name == "none");
+        let (has_none, relations) = match &right.kind {
+            ExprKind::Set(values) if values.iter().any(is_none) => {
+                let kind = ExprKind::Set(values.iter().filter(|value| !is_none(value)).cloned().collect());
+                (true, Some(Expr { kind, span: right.span }))
+            }
+            _ => (is_none(right), (!is_none(right)).then(|| right.clone())),
+        };
+        let mut tests = Vec::new();
+        if let Some(relations) = relations {
+            let dep = self.text_test(&Text::Dep, verb, &relations)?;
+            tests.push(self.arena.add(Node::Has(Kin::Child, dep)));
+        }
+        if has_none {
+            let any = self.is_there(&Operand::ChildDeps(Path::HERE));
+            tests.push(self.arena.not(any));
+        }
+        Some(self.arena.any(tests))
     }
 
     fn expression(&mut self, text: &Text, source: &str, span: Span) -> Option<u32> {

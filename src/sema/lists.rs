@@ -12,7 +12,7 @@ use super::{Checker, DefinitionId, Kind};
 use crate::automaton::{Affix, Node, NodeId, Table, Text};
 use crate::syntax::ast::{Expr, ExprKind, Name};
 use crate::syntax::{Code, Diagnostic, FileId, Span, nfc, quote};
-use crate::text::fold;
+use crate::text::{fold, has_speech};
 
 /// A value as it was written.
 pub(super) struct Entry {
@@ -203,6 +203,8 @@ impl Checker<'_> {
                     "punctuation is no part of a word",
                     "write the word alone; a file has one on each line",
                 ))
+            } else if *text == Text::Form && !value.is_empty() && !has_speech(value) {
+                Some(("punctuation is no word", "test the juncture's `punct`, as in `punct = comma`"))
             } else {
                 None
             };

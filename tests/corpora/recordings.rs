@@ -115,6 +115,12 @@ fn measures_are_normalised_by_speaker_whatever_the_rate_and_channels() {
     let (means, resets) = (measure(&desk, "m.csv", "f0_mean"), measure(&desk, "m.csv", "f0_reset"));
     assert!((0..4).all(|i| (means[i].unwrap() - means[i + 4].unwrap()).abs() <= 10), "{means:?}");
     assert!(means[0] > Some(50) && resets[0] < Some(0) && resets[1] > Some(150), "{means:?} {resets:?}");
+
+    desk.ok("label voices/high voices/low --lang en --measures apart.csv");
+    assert_eq!(desk.text("apart.csv"), desk.text("m.csv"));
+    desk.refuses("label voices/high/a.wav --lang en -o voices/high/a.TextGrid --force", "would overwrite");
+    desk.refuses("convert voices/high -o voices/low/b.wav", "is named as a recording");
+    desk.refuses("label voices --lang en --min-silence 300", "`rulec convert`");
 }
 
 #[test]

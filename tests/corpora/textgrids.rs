@@ -107,6 +107,20 @@ fn transcripts_may_be_listed_in_one_file_and_thresholds_given() {
 }
 
 #[test]
+fn speakers_who_share_a_file_name_keep_their_own_transcripts() {
+    let desk = Desk::new();
+    for speaker in ["ann", "bo"] {
+        desk.file(&format!("grids/{speaker}/a.TextGrid"), grid(&[("words", WORDS)]));
+    }
+    let said = [("ann", "When asked, she left!"), ("bo", "When asked she left.")];
+    desk.file("texts.jsonl", said.map(|(speaker, text)| jsonl("a", Some(speaker), text)).concat());
+    desk.ok("convert grids --transcripts texts.jsonl -o out.jsonl");
+    assert_eq!(desk.shown("out.jsonl"), ["When asked[3], she left!", "When asked[3] she left."]);
+    desk.file("texts.jsonl", said.map(|(_, text)| jsonl("a", None, text)).concat());
+    desk.refuses("convert grids --transcripts texts.jsonl", "2 listed utterances have this id");
+}
+
+#[test]
 fn the_threshold_falls_between_two_clusters_and_never_splits_one() {
     let threshold = |lengths: &mut dyn Iterator<Item = u32>| {
         let mut silences = Silences::default();

@@ -135,3 +135,30 @@ fn the_rate_leaves_must_breaks_alone() {
         assert_eq!(phraser.phrase("he ate then left").breaks, normal);
     }
 }
+
+#[test]
+fn a_written_break_ends_even_a_short_chunk() {
+    let ssml = r#"<speak>Sit up very straight now. Wait.<break time="5s"/> Go.</speak>"#;
+    let chunks = plain_phraser().phrase_ssml(ssml).unwrap().chunks(Limits::new(20, 250).unwrap());
+    assert_eq!((chunks[0].punctuated.as_str(), chunks[0].ms), ("Sit up very straight now. Wait.", 5000));
+}
+
+#[test]
+fn split_documents_keep_the_lexicon_and_play_a_clip_once() {
+    let (talk, bell) = ("Hello there. ".repeat(140), "A bell rings. ".repeat(10));
+    let ssml = format!(r#"<speak><lexicon uri="a.pls"/>{talk}<audio src="b.wav">{bell}</audio></speak>"#);
+    let documents = plain_phraser().phrase_ssml(&ssml).unwrap().ssml(Engine::Google).unwrap();
+    assert!(
+        documents.len() > 1 && documents.iter().all(|document| document.matches("<lexicon").count() == 1)
+    );
+    assert_eq!(documents.concat().matches("<audio").count(), 1);
+}
+
+#[test]
+fn azure_is_sent_no_text_outside_a_voice() {
+    let written = |text: &str| {
+        let ssml = format!(r#"<speak><voice name="a">Yes.</voice>{text}</speak>"#);
+        plain_phraser().phrase_ssml(&ssml).unwrap().ssml(Engine::Azure)
+    };
+    assert!(written(" ").is_ok() && written(" No.").is_err());
+}

@@ -57,6 +57,7 @@ fn tree_tests() {
     assert_eq!(after("L1.head = R1", TREE), "old was");
     assert_eq!(after("L1.child_deps = det and L1 has child ADJ", TREE), "bridge");
     assert_eq!(after("[head is VERB and child_deps = none] _", TREE), "was today");
+    assert_eq!(after("[head is VERB and child_deps in { none, det }] _", TREE), "bridge was today");
 }
 
 #[test]

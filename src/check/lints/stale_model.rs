@@ -10,6 +10,10 @@ pub(super) fn check(project: &Project, pack: &Pack) -> Option<Diagnostic> {
         .stale()
         .filter(|_| project.compiled.program.is_some() && !project.compiled.sources.is_empty())?;
     let features = || project.compiled.outline.definitions.iter().filter(|it| it.kind == Kind::Feature);
+    // Features of sound are a labeller's, and never reach the model.
+    if features().any(|feature| feature.span.text(&project.compiled.sources).contains("sound.")) {
+        return None;
+    }
     let named =
         features().find(|feature| reason.contains(&format!("`{}`", feature.name))).or(features().next());
     if !named.map_or(project.is_pack_alone(), |feature| project.covers(feature)) {

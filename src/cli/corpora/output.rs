@@ -8,6 +8,7 @@ use anyhow::{Context, bail, ensure};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
+use crate::acoustic::Sound;
 use crate::corpus::{Format, Utterance, Writer};
 use crate::files;
 
@@ -27,7 +28,7 @@ pub fn protect_inputs<'a>(
                     .any(|end| name.trim_end_matches(".gz").ends_with(end))
         };
         // A TextGrid's transcript and recording lie beside it, under its name.
-        let beside = Format::of_name(&source) == Some(Format::Textgrid)
+        let beside = (Format::of_name(&source) == Some(Format::Textgrid) || Sound::is_named(&source))
             && source.with_extension("") == target.with_extension("");
         let read = source == target
             || ((beside || target.starts_with(&source)) && target.file_name().is_some_and(is_source));
@@ -94,6 +95,7 @@ impl Output<'_> {
 
     fn check_file(&self, path: &Path) -> anyhow::Result<()> {
         protect_inputs(path, self.inputs.iter().copied())?;
+        ensure!(!Sound::is_named(path), "{} is named as a recording; write to another place", path.display());
         ensure!(self.replace || !path.is_file(), "{} exists; give `--force` to replace it", path.display());
         Ok(())
     }
@@ -166,6 +168,12 @@ impl Output<'_> {
             let mut name = format!("{stem}.TextGrid");
             while draft.path().join(&name).exists() {
                 name = format!("{}~{count}.TextGrid", name.trim_end_matches(".TextGrid"));
+            }
+            if name.strip_suffix(".TextGrid") != Some(&id) {
+                *writer
+                    .losses
+                    .entry("the id is taken or unfit for a file, so the file has another name")
+                    .or_default() += 1;
             }
             self.check_file(&folder.join(&name))?;
             let mut text = Vec::new();

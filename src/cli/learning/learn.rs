@@ -93,7 +93,16 @@ fn learn(arguments: &Arguments, pack: &Pack, corpus: &[Labelled]) -> anyhow::Res
             level.name()
         ),
     };
-    Ok((text, summary))
+    let breaks = corpus.iter().flat_map(|one| &one.utterance.breaks).filter(|found| found.level >= level);
+    Ok(match (breaks.count() as u64).saturating_sub(counts.gold) {
+        0 => (text, summary),
+        left => (
+            text,
+            format!(
+                "{summary}\nnote: {left} breaks are left out, at sentence ends or inside the pack's words"
+            ),
+        ),
+    })
 }
 
 /// The suggestions as a file's text, and a line about them.

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::acoustic::{Recording, Sound};
 use crate::cli::corpora::CorpusArgs;
-use crate::corpus::{Error, Format, Utterance};
+use crate::corpus::{ById, Error, Format, Utterance};
 use crate::text::Orthography;
 
 #[derive(clap::Args)]
@@ -39,6 +39,10 @@ impl Sources {
             ensure!(audio.is_dir(), "`--audio` needs a folder, and {} is none", audio.display());
         }
         let mut options = corpus.options();
+        ensure!(
+            options.min_silence.is_none() && options.major_silence.is_none(),
+            "the labeller's rules judge silences; for fixed thresholds use `rulec convert`"
+        );
         options.transcripts = options.transcripts.or_else(|| self.labels.clone());
         (options.unlabelled, options.format) = (true, Some(Format::Textgrid));
         let mut found = Vec::new();
@@ -46,7 +50,11 @@ impl Sources {
             let path =
                 if Sound::is_named(input) && !input.is_dir() { alignment_of(input)? } else { input.clone() };
             for utterance in corpus.reporting(&path, options.open(&path)?) {
-                let utterance = utterance?;
+                let mut utterance = utterance?;
+                // Folders that are named one by one are speakers, as subfolders are.
+                if self.inputs.len() > 1 && input.is_dir() && utterance.speaker.is_none() {
+                    utterance.speaker = input.file_name().map(|name| name.to_string_lossy().into_owned());
+                }
                 found.push((self.sound_of(&utterance, input), utterance));
             }
         }
@@ -120,21 +128,23 @@ fn alignment_of(recording: &Path) -> anyhow::Result<PathBuf> {
 }
 
 impl CorpusArgs {
-    fn labels_by_id(&self, path: &Path) -> Result<FxHashMap<Option<String>, Utterance>, Error> {
+    fn labels_by_id(&self, path: &Path) -> Result<ById, Error> {
         let options = crate::corpus::Options { format: None, ..self.options() };
-        self.reporting(path, options.open(path)?)
-            .map(|utterance| utterance.map(|u| (u.id.clone(), u)))
-            .collect()
+        let mut labels = ById::default();
+        for utterance in self.reporting(path, options.open(path)?) {
+            let utterance = utterance?;
+            let speaker = utterance.speaker.clone();
+            labels.add(utterance, speaker);
+        }
+        Ok(labels)
     }
 }
 
 /// The utterance with the labels of the corpus that its text came from, or with those of its break tier.
-fn with_labels(
-    utterance: Utterance,
-    gold: Option<&FxHashMap<Option<String>, Utterance>>,
-) -> Result<Utterance, Error> {
+fn with_labels(utterance: Utterance, gold: Option<&ById>) -> Result<Utterance, Error> {
     let timing = utterance.timing.as_ref();
-    match gold.and_then(|gold| gold.get(&utterance.id)) {
+    let folder = timing.and_then(|timing| timing.path.parent()).unwrap_or(Path::new(""));
+    match gold.map_or(Ok(None), |gold| gold.find(utterance.id.as_deref().unwrap_or(""), folder))? {
         Some(gold) => {
             Ok(Utterance { breaks: gold.breaks.clone(), unlabelled: gold.unlabelled.clone(), ..utterance })
         }

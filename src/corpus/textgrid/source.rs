@@ -138,6 +138,10 @@ impl Grids {
                         notes,
                     );
                 }
+                if tier.entries.iter().all(|entry| entry.text.trim().is_empty()) {
+                    let note = "some break tiers are empty, which means no breaks; leave out what is not labelled yet";
+                    self.say(note.into(), notes);
+                }
                 timing.has_break_tier = true;
                 timing.labels(tier, indices).map_err(fault)?
             }

@@ -3,12 +3,11 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategoryGroup as Group, UnicodeGeneralCategory};
 
 use crate::corpus::lines::Lines;
-use crate::corpus::{Error, Format, Options, is_spoken, is_unspaced};
+use crate::corpus::{ById, Error, Format, Options, Utterance, is_spoken, is_unspaced};
 
 /// What follows an utterance's id in its transcript's name; LibriTTS's normalised text comes first.
 const ENDINGS: [&str; 5] = [".normalized.txt", ".txt", ".lab", ".TXT", ".LAB"];
@@ -17,8 +16,7 @@ const ENDINGS: [&str; 5] = [".normalized.txt", ".txt", ".lab", ".TXT", ".LAB"];
 pub(super) enum Transcripts {
     Beside,
     Folder(PathBuf),
-    /// The text and the speaker of each id.
-    Listed(FxHashMap<String, (String, Option<String>)>),
+    Listed(ById),
 }
 
 impl Transcripts {
@@ -31,7 +29,7 @@ impl Transcripts {
             None if metadata.is_file() => &metadata,
             None => return Ok(Transcripts::Beside),
         };
-        let mut listed = FxHashMap::default();
+        let mut listed = ById::default();
         let mut lines = Lines::open(path, options.encoding)?;
         let is_row = |line: &String| line.split_once('|').is_some_and(|(id, _)| !id.contains([' ', '{']));
         if lines.head()?.iter().find(|line| !line.trim().is_empty()).is_some_and(is_row) {
@@ -40,13 +38,9 @@ impl Transcripts {
                 let cells: Vec<&str> = lines.line.split('|').map(str::trim).take(3).collect();
                 let text = cells[1..].iter().rfind(|text| !text.is_empty());
                 let text = text.ok_or_else(|| lines.error("a transcript is written `id|text`"))?;
-                let id = cells[0]
-                    .rsplit('/')
-                    .next()
-                    .unwrap_or("")
-                    .trim_end_matches(".wav")
-                    .trim_end_matches(".flac");
-                listed.insert(id.to_owned(), (text.to_string(), None));
+                let mut names = cells[0].trim_end_matches(".wav").trim_end_matches(".flac").rsplit('/');
+                let [id, folder] = [names.next(), names.next()].map(|name| name.map(str::to_owned));
+                listed.add(Utterance { id, text: text.to_string(), ..Utterance::default() }, folder);
             }
         } else if options.transcripts.is_none() {
             return Ok(Transcripts::Beside);
@@ -68,7 +62,11 @@ impl Transcripts {
                     )
                     .on_line(utterance.line)
                 };
-                listed.insert(utterance.id.clone().ok_or_else(unnamed)?, (utterance.text, utterance.speaker));
+                let (id, speaker) = (Some(utterance.id.clone().ok_or_else(unnamed)?), utterance.speaker);
+                listed.add(
+                    Utterance { id, speaker: speaker.clone(), text: utterance.text, ..Utterance::default() },
+                    speaker,
+                );
             }
         }
         Ok(Transcripts::Listed(listed))
@@ -82,8 +80,16 @@ impl Transcripts {
         id: &str,
         options: &Options,
     ) -> Result<Option<(String, Option<String>)>, Error> {
+        if let Transcripts::Listed(listed) = self {
+            match listed.find(id, folder) {
+                Ok(None) => {}
+                Ok(Some(found)) => return Ok(Some((found.text.clone(), found.speaker.clone()))),
+                Err(error) => {
+                    return listed.common_text(id).map(|text| Some((text.into(), None))).ok_or(error);
+                }
+            }
+        }
         let folders = match self {
-            Transcripts::Listed(listed) if listed.contains_key(id) => return Ok(listed.get(id).cloned()),
             Transcripts::Folder(root) => vec![root.join(inner), root.clone()],
             _ => vec![folder.to_owned()],
         };
