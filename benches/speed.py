@@ -5,7 +5,7 @@
 
 Needs Debian's festival, festvox-kallpc16k, festlex-poslex, festlex-cmu and time. With --python, an
 interpreter that has torch, onnx, onnxscript and onnxruntime, it also times the networks. --all adds
-the tables of commands.py and bindings.py, and the memory that a gigabyte of text takes; it needs an hour.
+the tables of commands.py and calls.py, and the memory that a gigabyte of text takes; it needs an hour.
 """
 
 import argparse
@@ -13,12 +13,14 @@ import gzip
 import importlib
 import json
 import re
+import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from statistics import median
 
-import bindings
+import calls
 import commands
 from measure import Time, lines_of, output_of, peak_mb, timed
 
@@ -30,12 +32,12 @@ TEXTS = {
     "el": "breaks/proxy-gutenberg-commas/dev",
 }
 COPIES = 4
-# The networks take turns with their peers this many times, so that a busy spell slows both.
+# The two sides of a close comparison take turns this many times, so that a busy spell slows both.
 ROUNDS = 5
 PAPER_SHAPE = """language = "en"
 [breaks]
 dev = ["dev.jsonl"]
-size = { embedding = 32, morphemes = 200, hidden = 128, epochs = %d, rows = 10000 }
+size = { embedding = 32, morphemes = 200, hidden = 128, epochs = 2, rows = 10000 }
 [[breaks.corpus]]
 files = ["train.jsonl"]
 """
@@ -66,7 +68,7 @@ def phrasing(rulec: Path, shared: Path, work: Path) -> None:
             words = sum(line[:1].isdigit() and "\tPUNCT\t" not in line for line in rows)
         else:
             words = COPIES * sum(len(text.split()) for text in texts)
-        cpu, wall = timed(*phrase, file)
+        cpu = timed(*phrase, file).cpu
         starts[code] = 1000 * timed(*phrase, "--text", texts[0], runs=20)[1]
         notes.append(f"{code} {peak_mb(*phrase, file):.0f} MB")
         if code != "en":
@@ -75,7 +77,9 @@ def phrasing(rulec: Path, shared: Path, work: Path) -> None:
         english, some = words / cpu, texts[:1500]
         theirs = sum(len(text.split()) for text in some) / festival(shared, some, work, 2)[0]
         row("Raw text to breaks, en", english, "Festival", theirs, "words/s")
-        row("The same, two threads", words / timed(*phrase[:-1], "2", file)[1], "one thread", words / wall, "words/s")
+        rounds = [[timed(*phrase[:-1], n, *[file] * COPIES, runs=1).wall for n in "12"] for _ in range(ROUNDS)]
+        one, two = (COPIES * words / median(walls) for walls in zip(*rounds, strict=True))
+        row("The same, two threads", two, "one thread", one, "words/s")
         festival_start = 1000 * festival(shared, texts[:1], work, 20)[1]
     for code, start in starts.items():
         row(f"Start to first result, {code}", start, "Festival", festival_start, "ms")
@@ -124,13 +128,14 @@ def networks(rulec: Path, shared: Path, python: Path, work: Path) -> None:
     (work / "train.jsonl").write_text("\n".join(lines), "utf-8")
     (work / "dev.jsonl").write_text("\n".join(lines_of(shared, "en/breaks/ljspeech/dev")[:20]), "utf-8")
 
+    (work / "pack.toml").write_text(PAPER_SHAPE)
+
     def training(threads: str) -> float:
-        """Words a second in the epochs alone: a run of three, less a run of one."""
-        walls = []
-        for epochs in (1, 3):
-            (work / "pack.toml").write_text(PAPER_SHAPE % epochs)
-            walls.append(timed(rulec, "train", "--pack", work, "--threads", threads, runs=1)[1])
-        return 2 * words / (walls[1] - walls[0])
+        """Words a second by the clock, from the end of the first epoch to the end of the second."""
+        command: list[str | Path] = [rulec, "train", "--pack", work, "--threads", threads]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
+            first, second = (time.perf_counter() for line in run.stderr or [] if "epoch" in line)
+        return words / (second - first)
 
     rounds = [(training("1"), training("2"), peer("train")) for _ in range(ROUNDS)]
     one, two, torch = map(median, zip(*rounds, strict=True))
@@ -155,7 +160,7 @@ def main() -> None:
             print()
             commands.report(args.rulec, args.shared, Path(work))
             print()
-            bindings.report(args.rulec, args.shared, Path(work))
+            calls.report(args.rulec, args.shared, Path(work))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-/* The C side of bindings.py: `timing PACK CALL FILE` makes one call for each line of the file. */
+/* The C side of calls.py: `timing PACK CALL FILE` makes one call for each line of the file. */
 #include <stdio.h>
 #include <string.h>
 

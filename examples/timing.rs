@@ -1,4 +1,4 @@
-//! The Rust side of benches/bindings.py: `timing PACK CALL FILE` makes one call for each line of the file.
+//! The Rust side of benches/calls.py: `timing PACK CALL FILE` makes one call for each line of the file.
 
 use std::error::Error;
 use std::hint::black_box;

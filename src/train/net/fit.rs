@@ -133,10 +133,13 @@ fn cut<'a, 'e, E>(examples: &'a mut [&'e E], size: usize, length: impl Fn(&E) ->
     // Sorting only a few shards' worth at a time keeps each batch a fair sample.
     for pool in examples.chunks_mut(size) {
         pool.sort_by_key(|example| Reverse(length(example)));
-        let mut filled = 0;
+        // A short shard left over would keep one core waiting for the other.
+        let total = pool.iter().map(|example| length(example)).sum::<usize>().max(1);
+        let (count, mut filled) = (((total + size / 2) / size).max(1), 0);
         shards.extend(pool.split_inclusive(|example| {
-            filled = if filled >= size { 0 } else { filled } + length(example);
-            filled >= size
+            let before = filled * count / total;
+            filled += length(example);
+            filled * count / total > before
         }));
     }
     shards

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time the Rust, C and Python calls side by side, in every language.
 
-    benches/bindings.py target/release/rulec ../shared
+    benches/calls.py target/release/rulec ../shared
 
 `speed.py --all` runs it too. It builds the three libraries first, which takes some minutes.
 """
