@@ -99,6 +99,7 @@ pub fn fit<T: Task>(
         shards.shuffle(&mut noise.rng);
         let mut loss = 0.0;
         for shards in shards.chunks(shards_in_batch) {
+            network.weights.pack();
             let seed = noise.rng.next_u64();
             let run = |(n, shard): (usize, &&[&T::Example])| {
                 gradients(network, task, shard, &mut Noise::new(seed ^ n as u64, schedule.dropout))

@@ -56,6 +56,13 @@ pub struct Trace {
     cells: Matrix,
 }
 
+/// The gradients of the gates, a row for each position, and the states that they came from.
+pub struct Blame {
+    gates: Matrix,
+    packed: Packed,
+    before: Packed,
+}
+
 impl Lstm {
     pub fn new(
         weights: &mut Weights,
@@ -74,11 +81,11 @@ impl Lstm {
         self.recurrent.matrix(weights).nrows()
     }
 
-    /// Writes this direction's half of each row of `states`.
-    pub fn forward(&self, weights: &Weights, batch: &Batch, x: &Matrix, states: &mut Matrix) -> Trace {
+    /// This direction's state at each position.
+    pub fn forward(&self, weights: &Weights, batch: &Batch, x: &Matrix) -> (Matrix, Trace) {
         let hidden = self.hidden(weights);
         let mut gates = self.input.forward(weights, x.view());
-        let [mut before, mut cells] = [x.nrows(); 2].map(|rows| Matrix::zeros((rows, hidden)));
+        let [mut states, mut before, mut cells] = [x.nrows(); 3].map(|rows| Matrix::zeros((rows, hidden)));
         let [mut state, mut cell] = [batch.spans.len(); 2].map(|rows| Matrix::zeros((rows, hidden)));
         for step in batch.steps() {
             let rows = batch.at(step, self.backward);
@@ -92,24 +99,22 @@ impl Lstm {
                         row_mut(&mut cells, n).copy_from_slice(cell);
                         add(row_mut(&mut gates, n), row(&memory, sequence));
                         advance(quarters(row_mut(&mut gates, n)), cell, state);
-                        row_mut(states, n)[usize::from(self.backward) * hidden..][..hidden]
-                            .copy_from_slice(state);
+                        row_mut(&mut states, n).copy_from_slice(state);
                     }
                 },
             );
         }
-        Trace { gates, before, cells }
+        (states, Trace { gates, before, cells })
     }
 
-    /// Takes the gradients of `states` back, and adds them to those of `x`.
+    /// Takes the gradients of both directions' states back to this one's gates.
     pub fn backward(
         &self,
-        (weights, gradients): (&Weights, &mut [Matrix]),
+        weights: &Weights,
         batch: &Batch,
-        (x, dx): (&Packed, &mut Matrix),
         Trace { mut gates, before, cells }: Trace,
         d_states: &Matrix,
-    ) {
+    ) -> Blame {
         let hidden = self.hidden(weights);
         let [mut d_state, mut d_cell] = [batch.spans.len(); 2].map(|rows| Matrix::zeros((rows, hidden)));
         let mut d_gates = Matrix::zeros((batch.spans.len(), 4 * hidden));
@@ -132,9 +137,18 @@ impl Lstm {
             self.recurrent.pass_back(weights, d_gates.slice(running), d_state.slice_mut(running));
         }
         let [before, packed] = [&before, &gates].map(|matrix| weights.arithmetic().pack(matrix.view()));
-        self.recurrent.learn(weights, gradients, &before, (&gates, &packed));
-        self.input.learn(weights, gradients, x, (&gates, &packed));
-        self.input.pass_back(weights, gates.view(), dx.view_mut());
+        Blame { gates, packed, before }
+    }
+
+    /// Adds to the gradients of this direction's weights.
+    pub fn learn(&self, weights: &Weights, gradients: &mut [Matrix], x: &Packed, blame: &Blame) {
+        self.recurrent.learn(weights, gradients, &blame.before, (&blame.gates, &blame.packed));
+        self.input.learn(weights, gradients, x, (&blame.gates, &blame.packed));
+    }
+
+    /// Adds to the gradients of the inputs.
+    pub fn pass_back(&self, weights: &Weights, blame: &Blame, dx: &mut Matrix) {
+        self.input.pass_back(weights, blame.gates.view(), dx.view_mut());
     }
 }
 

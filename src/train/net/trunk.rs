@@ -125,8 +125,10 @@ impl Network {
         let mut layers = Vec::new();
         for sides in &self.layers {
             let dropped = noise.drop(&mut x);
-            let mut states = Matrix::zeros((batch.rows(), 2 * sides[0].hidden(&self.weights)));
-            let traces = sides.map(|side| side.forward(&self.weights, batch, &x, &mut states));
+            let [(left, first), (right, second)] =
+                at_once(*sides, |side| side.forward(&self.weights, batch, &x));
+            let (states, traces) =
+                (dense::side_by_side([&left, &right].into_iter(), batch.rows()), [first, second]);
             layers.push((std::mem::replace(&mut x, states), dropped, traces));
         }
         let dropped = noise.drop(&mut x);
@@ -144,9 +146,14 @@ impl Network {
         pass.dropped.apply(&mut dy);
         for (sides, (x, dropped, traces)) in self.layers.iter().zip(pass.layers).rev() {
             let (mut dx, x) = (Matrix::zeros(x.raw_dim()), self.weights.arithmetic().pack(x.view()));
-            for (side, trace) in sides.iter().zip(traces) {
-                side.backward((&self.weights, gradients), batch, (&x, &mut dx), trace, &dy);
-            }
+            let [first, second] = traces;
+            let blames = at_once([(sides[0], first), (sides[1], second)], |(side, trace)| {
+                (side, side.backward(&self.weights, batch, trace, &dy))
+            });
+            rayon::join(
+                || blames.iter().for_each(|(side, blame)| side.learn(&self.weights, gradients, &x, blame)),
+                || blames.iter().for_each(|(side, blame)| side.pass_back(&self.weights, blame, &mut dx)),
+            );
             dropped.apply(&mut dx);
             dy = dx;
         }
@@ -158,6 +165,11 @@ impl Network {
         }
         pass.embedded
     }
+}
+
+/// Works on both directions. A core that has finished its own shards can take one of them.
+fn at_once<A: Send, B: Send>([first, second]: [A; 2], work: impl Fn(A) -> B + Sync) -> [B; 2] {
+    rayon::join(|| work(first), || work(second)).into()
 }
 
 fn both<T>(make: impl Fn(usize) -> Result<T, String>) -> Result<[T; 2], String> {

@@ -3,6 +3,8 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
+
 use super::Matrix;
 use super::product::{Arithmetic, Packed};
 
@@ -31,6 +33,12 @@ impl Weights {
     pub fn use_arithmetic(&mut self, arithmetic: Arithmetic) {
         self.arithmetic = arithmetic;
         self.packed.fill_with(Default::default);
+    }
+
+    /// Packs every matrix now, on all cores, so that none waits for another to do so.
+    pub(super) fn pack(&self) {
+        let places = (0..self.len()).into_par_iter().filter(|&place| self[place].nrows() > 1);
+        places.for_each(|place| _ = rayon::join(|| self.packed(place), || self.transposed(place)));
     }
 
     pub(super) fn packed(&self, place: usize) -> &Packed {
