@@ -199,11 +199,11 @@ fn run(text: &str, from: usize) -> usize {
                 }
                 // Greek writes one word with a comma: ό,τι.
                 ',' => {
-                    let rest: String = std::iter::once(next).chain(ahead.take(2)).collect();
-                    let rest = rest.strip_prefix("τι").or(rest.strip_prefix("ΤΙ"));
+                    let after = &text[from + offset + 1..];
+                    let rest = after.strip_prefix("τι").or(after.strip_prefix("ΤΙ"));
                     letters == 1
                         && rest.is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
-                        && text[..offset + from].starts_with(['ό', 'Ό', 'ο', 'Ο', '\u{1f79}'])
+                        && text.starts_with(['ό', 'Ό', 'ο', 'Ο', '\u{1f79}'])
                 }
                 '_' | '&' => true,
                 _ => {

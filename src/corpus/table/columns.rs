@@ -83,6 +83,10 @@ fn rows(lines: &[String], delimiter: u8) -> Vec<Vec<String>> {
     rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).collect()
 }
 
+pub(super) fn has_odd_quotes(text: &str) -> bool {
+    text.matches('"').count() % 2 == 1
+}
+
 fn named(keys: &[String], names: &[&str]) -> Option<usize> {
     names.iter().find_map(|name| keys.iter().position(|key| key == name))
 }
@@ -95,7 +99,7 @@ impl Columns {
             for delimiter in delimiters.into_iter().filter(|&delimiter| line.as_bytes().contains(&delimiter))
             {
                 // A heading in quotes may go on to the next line, as a name over its unit.
-                let is_closed = |&end: &usize| head[index..end].concat().matches('"').count() % 2 == 0;
+                let is_closed = |&end: &usize| !has_odd_quotes(&head[index..end].concat());
                 let below = (index + 1..=head.len().min(index + HEADING_LINES)).find(is_closed);
                 let is_quoted = line.contains(&format!("{}\"", char::from(delimiter)));
                 let below = below.filter(|_| is_quoted).unwrap_or(index + 1);

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use csv::StringRecord;
 
-use super::columns::{self, Columns};
+use super::columns::{self, Columns, has_odd_quotes};
 use crate::corpus::lines::Bytes;
 
 /// The most lines of a TSV that one cell may span.
@@ -22,10 +22,6 @@ pub(super) struct Rows {
     /// The lines above the first row.
     above: usize,
     ahead: VecDeque<Row>,
-}
-
-fn has_odd_quotes(text: &str) -> bool {
-    text.matches('"').count() % 2 == 1
 }
 
 impl Rows {

@@ -53,8 +53,7 @@ pub(in crate::corpus) fn folder(root: &Path, options: &Options) -> Result<Source
 fn paths(root: &Path) -> impl Iterator<Item = Result<PathBuf, Error>> + Send + use<> {
     let name = root.display().to_string();
     let walk = walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
-    let shown = walk
-        .filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let shown = walk.filter_entry(crate::files::is_shown);
     shown.filter_map(move |entry| match entry {
         Ok(entry)
             if entry.file_type().is_dir() || Format::of_name(entry.path()) != Some(Format::Textgrid) =>
